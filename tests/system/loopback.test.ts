@@ -1,4 +1,8 @@
+import { execFileSync } from "node:child_process";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { tieToLoopback } from "@cellwright/edge/drivers/ros/loopback";
 import { expect, onTestFinished, test } from "vitest";
 import { Lab } from "../fixtures/lab.ts";
 
@@ -47,4 +51,35 @@ test("by default every socket of the cloud and its cell is on loopback, through 
   const loopback = "0100007F:";
   expect(seen).toContain(loopback + mqttPort.toString(16).toUpperCase().padStart(4, "0"));
   expect([...seen].filter((address) => !address.startsWith(loopback))).toEqual([]);
+});
+
+function udpSocket() {
+  const socket = createSocket("udp4");
+  onTestFinished(() => socket.close());
+  return socket;
+}
+
+/** The device that the kernel has tied a socket to, or nothing. */
+function deviceOf(socket) {
+  const script =
+    "from socket import *; print(socket(fileno=3).getsockopt(SOL_SOCKET, SO_BINDTODEVICE, 16).decode()[:-1])";
+  const stdio = ["ignore", "pipe", "inherit", socket._handle.fd];
+  return execFileSync("python3", ["-c", script], { stdio, encoding: "utf8" }).trim();
+}
+
+test("a socket that listens on every address, as DDS's do, is tied to loopback and still hears it", async () => {
+  const [listener, lookup] = [udpSocket(), udpSocket()];
+  await once(listener.bind(0, "0.0.0.0"), "listening");
+  await new Promise((connected) => lookup.connect(listener.address().port, "127.0.0.1", connected));
+  expect(deviceOf(listener)).toBe("");
+  await tieToLoopback();
+  await tieToLoopback();
+  expect([listener, lookup].map(deviceOf)).toEqual(["lo", ""]);
+  lookup.send("hello");
+  expect(String((await once(listener, "message"))[0])).toBe("hello");
+});
+
+test("ROS is refused where its sockets cannot be tied to loopback", async () => {
+  for (const python of ["no-such-python", "false"])
+    await expect(tieToLoopback(python)).rejects.toThrow(/cannot be kept to this machine.*ros.localhostOnly/);
 });

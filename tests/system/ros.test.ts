@@ -160,6 +160,10 @@ describe.runIf(process.env.ROS_DISTRO)("a real ROS 2", () => {
     afterAll(() => lab.close());
 
     const health = async () => (await lab.cellwright("cells", "show", "bench")).health;
+    const cameraProcesses = () =>
+      String(execFileSync("pgrep", ["-P", daemon.child.pid, "-f", "cameras.js"]))
+        .match(/\d+/g)
+        .map(Number);
     const working = { left: null, right: null, wrist: null };
 
     test("publishes joint states, TF, diagnostics and aligned depth", async () => {
@@ -178,6 +182,15 @@ describe.runIf(process.env.ROS_DISTRO)("a real ROS 2", () => {
       );
     });
 
+    test("has every DDS socket tied to loopback, and so have its camera processes", () => {
+      const sockets = execFileSync("ss", ["-uanpH"], { encoding: "utf8" }).split("\n");
+      for (const pid of [daemon.child.pid, ...cameraProcesses()]) {
+        const own = sockets.filter((line) => line.includes(`pid=${pid},`));
+        expect(own.length).toBeGreaterThan(1);
+        expect(own.filter((line) => !line.includes("%lo:"))).toEqual([]);
+      }
+    });
+
     test("runs pick-brick on frames that cross DDS, and reports their rates", async () => {
       await soon(async () => expect((await health()).cameras).toEqual(working));
       expect((await health()).streams.wrist.hertz).toBeGreaterThan(1);
@@ -194,10 +207,7 @@ describe.runIf(process.env.ROS_DISTRO)("a real ROS 2", () => {
     });
 
     test("is held by the hold service while its camera processes are frozen, and then replaces them", async () => {
-      const children = execFileSync("pgrep", ["-P", daemon.child.pid, "-f", "cameras.js"], {
-        encoding: "utf8",
-      });
-      const frozen = children.trim().split("\n").map(Number);
+      const frozen = cameraProcesses();
       expect(frozen).toHaveLength(2);
       for (const pid of frozen) process.kill(pid, "SIGSTOP");
       const hold = { name: "/cellwright/hold", type: "std_srvs/srv/Trigger" };

@@ -1,8 +1,8 @@
 import type { RosSettings } from "@cellwright/protocol/cells/ros";
 
 /**
- * Keeps to the domain's own ports, which a firewall can name, and finds more than the usual ten processes. A frame
- * is larger than the usual receive buffer; the kernel grants what `net.core.rmem_max` allows.
+ * Finds more than the usual ten processes. A frame is larger than the usual receive buffer; the kernel grants what
+ * `net.core.rmem_max` allows.
  */
 const cyclone =
   "<CycloneDDS><Domain><Discovery><ParticipantIndex>auto</ParticipantIndex>" +
@@ -21,5 +21,7 @@ export function networkVariables({ localhostOnly }: RosSettings): Record<string,
     ROS_DISCOVERY_SERVER: undefined,
     FASTRTPS_DEFAULT_PROFILES_FILE: undefined,
     FASTDDS_DEFAULT_PROFILES_FILE: undefined,
+    // This one can add listeners on TCP.
+    FASTDDS_BUILTIN_TRANSPORTS: undefined,
   };
 }

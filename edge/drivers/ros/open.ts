@@ -2,6 +2,7 @@ import type { RosSettings } from "@cellwright/protocol/cells/ros";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { findInstallation } from "./installation.ts";
 import { LiveNode } from "./live-node.ts";
+import { tieToLoopback } from "./loopback.ts";
 import { rosToken } from "./names.ts";
 import { networkVariables } from "./network.ts";
 import type { RosNode } from "./node.ts";
@@ -26,10 +27,13 @@ export async function openRosNode(name: string, settings: RosSettings): Promise<
   });
   try {
     const node = new rcl.Node(rosToken(name), `/${settings.namespace}`, context, options);
+    // DDS opens its sockets with the first node, which has no topic or service yet.
+    if (settings.localhostOnly) await tieToLoopback();
     node.spin();
     return new LiveNode({ rcl, node, context, installation });
   } catch (error) {
     rcl.shutdown(context);
+    if (error instanceof CellwrightError) throw error;
     const problem = `ROS domain ${settings.domain} cannot be joined (${toFailure(error).message})`;
     throw new CellwrightError("offline", `${problem}. Check the DDS configuration and RMW_IMPLEMENTATION.`);
   }
