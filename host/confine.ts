@@ -1,8 +1,20 @@
 import { type ChildProcess, execFile, type StdioOptions, spawn } from "node:child_process";
-import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+} from "node:fs";
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { CellwrightError } from "@cellwright/protocol/errors";
+import { isMissing } from "./files.ts";
 
 /** A path that is the same inside and out, or one that appears inside as `to`. */
 export type Bind = string | { from: string; to: string };
@@ -166,16 +178,48 @@ function complaintOf(bubblewrap: Bubblewrap): Promise<string | undefined> {
   );
 }
 
+const closeOnExec = 0o2000000;
+
+function inheritableDescriptors(): number[] {
+  const isInheritable = (descriptor: string) => {
+    try {
+      const [, flags = "0"] =
+        readFileSync(`/proc/self/fdinfo/${descriptor}`, "utf8").match(/^flags:\s*(\d+)/m) ?? [];
+      return (Number.parseInt(flags, 8) & closeOnExec) === 0;
+    } catch (error) {
+      // It has been closed since, as the listing's own has.
+      if (isMissing(error)) return false;
+      throw error;
+    }
+  };
+  return readdirSync("/proc/self/fdinfo").filter(isInheritable).map(Number);
+}
+
 /** Starts a command with no view of other processes. Killing the child, or this process, kills all that it started. */
 export function spawnConfined(
   bubblewrap: Bubblewrap,
   confinement: Confinement,
   command: string[],
-  stdio: StdioOptions,
+  streams: StdioOptions,
   moreOptions: string[] = [],
 ): ChildProcess {
-  // The environment goes this way, since arguments are visible to every user. Detached, Ctrl-C is the parent's to handle.
-  const options = { env: confinement.env ?? {}, stdio, detached: true, serialization: "advanced" as const };
   const [file, ...rest] = commandLine(bubblewrap, confinement, moreOptions);
-  return spawn(file, [...rest, ...command], options);
+  const given = typeof streams === "string" ? [streams, streams, streams] : streams;
+  // Neither Node nor bubblewrap closes what a library has left inheritable, such as DDS's sockets, so each is replaced.
+  const [strays, nothing] = [inheritableDescriptors(), openSync("/dev/null", "r")];
+  const stdio = Array.from(
+    { length: Math.max(given.length, ...strays.map((stray) => stray + 1)) },
+    (_, descriptor) => given[descriptor] ?? (strays.includes(descriptor) ? nothing : "ignore"),
+  );
+  try {
+    // The environment goes this way, since arguments are visible to every user. Detached, Ctrl-C is the parent's to handle.
+    return spawn(file, [...rest, ...command], {
+      env: confinement.env ?? {},
+      stdio,
+      detached: true,
+      serialization: "advanced",
+    });
+  } finally {
+    closeSync(nothing);
+  }
 }

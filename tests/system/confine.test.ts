@@ -1,5 +1,6 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +9,7 @@ import { findEnclosure } from "@cellwright/edge/sandbox/enclosure";
 import { findBubblewrap, findOnPath, spawnConfined } from "@cellwright/host/confine";
 import { packagePath } from "@cellwright/host/package-path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { built, Lab } from "../fixtures/lab.ts";
 
 /** Ubuntu 22.04's knows neither option. */
 function putOldOnPath() {
@@ -64,6 +65,21 @@ test("code that got past SES would still reach no server, socket, scene or other
   expect(lacking).toBeUndefined();
   const found = JSON.parse(await text(startNode(["-e", probe], "pipe").stdout));
   expect(found).toEqual({ servers: [false, false], task: false, processes: ["1", "2"] });
+});
+
+test("a program inherits no descriptor that its cell left inheritable, as DDS leaves its sockets", async () => {
+  const lab = new Lab();
+  onTestFinished(() => lab.close());
+  lab.write({ secret: "the truth", "peek.py": "import os\ndef main(ctx): return os.read(40, 99).decode()" });
+  const secret = openSync(join(lab.folder, "secret"));
+  // Node makes those that it starts with uninheritable, but only up to the first gap after 15.
+  const stdio = ["ignore", "pipe", ...Array(38).fill("ignore"), secret];
+  const [node, command] = built["cellwright-edge"];
+  const args = [command, "try", "peek.py", "--task", "pick-brick", "--json"];
+  const env = { ...lab.env, CELLWRIGHT_PYTHON: "/usr/bin/python3" };
+  const said = await text(spawn(node, args, { cwd: lab.folder, env, stdio }).stdout);
+  closeSync(secret);
+  expect(JSON.parse(said).results[0].claim).toBe("");
 });
 
 test("a TypeScript program runs under bubblewrap where there is one, and runs without it", async () => {

@@ -30,7 +30,7 @@ export class PythonProcess {
       ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe"],
       ["--seccomp", "4", "--info-fd", "5"],
     );
-    const pipes = this.#child.stdio.slice(2) as [Duplex, Duplex, Duplex, Duplex];
+    const pipes = this.#child.stdio.slice(2, 6) as [Duplex, Duplex, Duplex, Duplex];
     const [stderr, channel, seccomp, info] = pipes;
     // A write to a dead process fails here; `close` then reports the death.
     for (const source of [this.#child, ...pipes]) source.on("error", () => {});
