@@ -1,6 +1,8 @@
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { maxBlobBytes } from "@cellwright/protocol/messages/enrolment";
+import { maxCallBytes } from "@cellwright/protocol/models/wire";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Outbox } from "./outbox.ts";
 
@@ -53,4 +55,13 @@ test("unsent frames make way for the journal, and each is named", async () => {
   for (let frame = 0; frame < 20; frame++) await outbox.put(Buffer.from(`frame ${frame}`));
   await outbox.shed();
   expect([files().length, outbox.waiting, onLost.mock.calls.length]).toEqual([4, 4, 16]);
+});
+
+test("the largest model call fits an upload, and a blob that does not is named instead of tried for ever", async () => {
+  expect(maxBlobBytes).toBeGreaterThanOrEqual(maxCallBytes);
+  const { open, onLost } = outboxes();
+  const outbox = open({ upload: offline });
+  const hash = await outbox.put(Buffer.alloc(maxBlobBytes + 1));
+  await outbox.flushed();
+  expect(onLost).toHaveBeenCalledExactlyOnceWith(hash, expect.stringContaining("limit"));
 });

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { BlobFolder } from "@cellwright/host/blobs";
 import { toFailure } from "@cellwright/protocol/errors";
+import { maxBlobBytes } from "@cellwright/protocol/messages/enrolment";
 import { hashSchema } from "@cellwright/protocol/record/ids";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import type { SentBlobs } from "./sent-blobs.ts";
@@ -145,6 +146,8 @@ export class Outbox {
       if (code === "not_found") return;
       throw error;
     }
+    // The cloud would refuse it for ever, and a worker's records wait for its blobs.
+    if (bytes.length > maxBlobBytes) return this.#options.onLost(hash, "it is over the limit on an upload");
     await this.#options.upload(hash, bytes);
   }
 }

@@ -31,7 +31,8 @@ export const cellRoutes = {
 export const maxAsked = 50;
 export const hashListSchema = z.array(hashSchema).max(maxAsked);
 
-export const maxBlobBytes = 16 * 1024 * 1024;
+/** A model call's request and reply are each kept as a blob, and may be this large once packed. */
+export const maxBlobBytes = 64 * 1024 * 1024;
 
 /** The name in the cloud's certificate, whatever its address. The chain that it serves ends in its authority. */
 export const cloudServerName = "cloud.cellwright.invalid";
