@@ -41,6 +41,13 @@ test("all that ROS can ask of a cell is a hold, which is a person's", async () =
   });
 });
 
+test("a node that holds again and again stops the arm each time, and leaves ten holds to clear", async () => {
+  const { cell, client } = await bridged();
+  const { halts, interlock } = cell.safety;
+  for (let call = 0; call < 15; call++) await client.call(holdService, {});
+  expect([cell.safety.halts - halts, interlock.latch.holds.length]).toEqual([15, 10]);
+});
+
 test("a hold that is not confirmed is not reported as a success", async () => {
   const { client } = await bridged({ hold: () => Promise.reject(new Error("The control box is silent.")) });
   expect(await client.call(holdService, {})).toMatchObject({

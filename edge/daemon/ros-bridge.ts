@@ -13,6 +13,10 @@ import type { RecordedCell } from "./recorded-cell.ts";
 /** Twenty readings a second leave most of a control box's hundred to the driver. */
 const everySeconds = { arm: 0.05, diagnostics: 1 };
 
+/** A node may call for a hold many times a second, and arming has to name each. Past this, the latest is repeated. */
+const maxHolds = 10;
+const actor = "person:ros";
+
 export interface BridgeParts extends Pick<RecordedCell, "cell" | "hold"> {
   name: string;
   rig: ArmRig;
@@ -44,11 +48,13 @@ export function bridgeToRos({
   const sendTransforms = publisher("/tf", types.transforms);
   const sendDiagnostics = publisher("/diagnostics", types.diagnostics);
 
+  function nextHoldId(): string {
+    const standing = cell.safety.interlock.latch.holds.filter(({ by }) => by === actor);
+    return standing[maxHolds - 1]?.id ?? newId();
+  }
+
   node.serve({ name: topicName(ros, "hold"), type: types.hold }, () =>
-    hold(
-      { id: newId(), reason: "The ROS hold service was called." },
-      { actor: "person:ros", trace: newId() },
-    ).then(
+    hold({ id: nextHoldId(), reason: "The ROS hold service was called." }, { actor, trace: newId() }).then(
       () => ({ success: true, message: "The arm has stopped, and the cell is held until a person arms it." }),
       (error) => ({ success: false, message: `The hold is not confirmed. ${toFailure(error).message}` }),
     ),
