@@ -1,4 +1,4 @@
-import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firings";
+import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { expect, test } from "vitest";
 import { disposableCloud, failure, program, task, until } from "../fixtures/disposable-cloud.ts";

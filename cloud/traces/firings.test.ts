@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { encodeFirings } from "@cellwright/protocol/graph/firings";
+import { encodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { expect, test } from "vitest";
 import { messagesOf } from "../exports/messages.ts";

@@ -1,10 +1,6 @@
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
-import {
-  describePlace,
-  encodeFirings,
-  type FiringTables,
-  type Place,
-} from "@cellwright/protocol/graph/firings";
+import { encodeFirings, type FiringTables } from "@cellwright/protocol/graph/firing-parts";
+import { describePlace, type Place } from "@cellwright/protocol/graph/firings";
 import { storedImages } from "@cellwright/protocol/tools/images";
 import type { Recorder } from "../journal/recorder.ts";
 import type { Lease } from "../robot/lease.ts";

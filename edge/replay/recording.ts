@@ -2,7 +2,8 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { CellwrightError } from "@cellwright/protocol/errors";
-import { decodeFirings, type Firing } from "@cellwright/protocol/graph/firings";
+import { decodeFirings } from "@cellwright/protocol/graph/firing-parts";
+import type { Firing } from "@cellwright/protocol/graph/firings";
 import { parseJson } from "@cellwright/protocol/parse";
 import {
   dataOf,

@@ -1,5 +1,6 @@
 import type { Failure } from "@cellwright/protocol/errors";
-import type { FiringTables, Place } from "@cellwright/protocol/graph/firings";
+import type { FiringTables } from "@cellwright/protocol/graph/firing-parts";
+import type { Place } from "@cellwright/protocol/graph/firings";
 import type { Plan } from "@cellwright/protocol/graph/plan";
 import type { Ask } from "@cellwright/protocol/models/calls";
 import type { Params } from "@cellwright/protocol/programs/declaration";

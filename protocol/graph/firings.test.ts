@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { decodeFirings, describePlace, encodeFirings, firingLimits } from "./firings.ts";
+import { decodeFirings, encodeFirings } from "./firing-parts.ts";
+import { describePlace, firingLimits } from "./firings.ts";
 
 const blob = "a".repeat(64);
 const tables = {

@@ -4,7 +4,7 @@ import { calibrationRefSchema, calibrationReportSchema } from "../cells/calibrat
 import { gripperDescriptionSchema } from "../cells/gripper.ts";
 import { profileSchema } from "../cells/profile.ts";
 import { failureSchema } from "../errors.ts";
-import { firingsEventSchema } from "../graph/firings.ts";
+import { firingsEventSchema } from "../graph/firing-parts.ts";
 import { modelEndedSchema, modelStartedSchema } from "../models/record.ts";
 import { nameSchema } from "../parse.ts";
 import { paramsSchema } from "../programs/declaration.ts";

@@ -5,12 +5,8 @@ import { ada, setupWith, task } from "@cellwright/edge/fixtures/cells";
 import { openHardware } from "@cellwright/edge/hardware";
 import { Sandbox } from "@cellwright/edge/sandbox/sandbox";
 import { CellwrightError } from "@cellwright/protocol/errors";
-import {
-  compareFirings,
-  decodeFirings,
-  encodeFirings,
-  firingLimits,
-} from "@cellwright/protocol/graph/firings";
+import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firing-parts";
+import { compareFirings, firingLimits } from "@cellwright/protocol/graph/firings";
 import { packProgram } from "@cellwright/protocol/programs/program";
 import { eventSchema } from "@cellwright/protocol/record/events";
 import { newId } from "@cellwright/protocol/record/ids";

@@ -5,7 +5,7 @@ import { armDescriptionSchema } from "@cellwright/protocol/cells/arm";
 import { cameraDescriptionSchema } from "@cellwright/protocol/cells/camera";
 import { gripperDescriptionSchema } from "@cellwright/protocol/cells/gripper";
 import { profileSchema } from "@cellwright/protocol/cells/profile";
-import { decodeFirings } from "@cellwright/protocol/graph/firings";
+import { decodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { parseGraph } from "@cellwright/protocol/graph/format";
 import { parseJson } from "@cellwright/protocol/parse";
 import { packProgram, unpackProgram } from "@cellwright/protocol/programs/program";

@@ -17,7 +17,7 @@ import { checkWithinBudget } from "@cellwright/host/program-checks";
 import { decodeMessage, encodeValue, fromWire } from "@cellwright/host/remote/codec";
 import { profileSchema } from "@cellwright/protocol/cells/profile";
 import { diffPrograms } from "@cellwright/protocol/graph/diff";
-import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firings";
+import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { parseGraph, printGraph } from "@cellwright/protocol/graph/format";
 import { checkJsonSize } from "@cellwright/protocol/json-size";
 import { bundle, unbundle } from "@cellwright/protocol/messages/bundle";

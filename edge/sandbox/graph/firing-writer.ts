@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
-import { firingLimits, type MoreOfFiring } from "@cellwright/protocol/graph/firings";
+import type { MoreOfFiring } from "@cellwright/protocol/graph/firing-parts";
+import { firingLimits } from "@cellwright/protocol/graph/firings";
 import type { NodeInstance, Output, Values } from "../../kit/graph/instance.ts";
 import type { FiringBatch } from "../messages.ts";
 import type { Pixels } from "./fingerprint.ts";

@@ -1,5 +1,5 @@
 import type { Failure } from "@cellwright/protocol/errors";
-import type { MoreOfFiring } from "@cellwright/protocol/graph/firings";
+import type { MoreOfFiring } from "@cellwright/protocol/graph/firing-parts";
 import type { ModelReply } from "@cellwright/protocol/models/calls";
 import type { Context } from "../../kit/context.ts";
 import type { NodeInstance } from "../../kit/graph/instance.ts";

@@ -1,4 +1,4 @@
-import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firings";
+import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { expect, test } from "vitest";
 import { Speller } from "./speller.ts";
 
