@@ -8,4 +8,6 @@ export const bodyLimits = {
   values: 250_000,
   /** In one batch of an assignment's. A person's batch is limited by its URL, and its calls take turns. */
   agentCalls: 16,
+  /** Of the answers to a person's batch of queries, before the last. They take some 20 ms to encode. */
+  batchAnswerBytes: 2 * 1024 * 1024,
 };

@@ -14,11 +14,12 @@ import { agentRouter } from "../lab/assignments/agent-router.ts";
 import { Credentials } from "../people/credentials.ts";
 import { Passwords } from "../people/passwords.ts";
 import { Access, bearerOf, openToken } from "./access.ts";
+import { Batch } from "./batch.ts";
 import { type BindingOptions, planBinding } from "./binding.ts";
 import { blobRoute } from "./blobs.ts";
 import { bodyLimits } from "./body-limits.ts";
 import { answering } from "./http.ts";
-import { isHoldPath, takeIn } from "./intake.ts";
+import { takeIn } from "./intake.ts";
 import type { McpRoute } from "./mcp.ts";
 import { appRouter } from "./router.ts";
 import { signInRoutes } from "./sign-in.ts";
@@ -137,11 +138,8 @@ function routes(services: Services, { access, credentials, requests, url, openMc
       await admit(sender);
       // Again, since the credentials may have ended while the request waited.
       const identify = () => access.identify(req);
-      const isBatch = /,|%2C/i.test(rest);
-      const pace = async (path: string) => {
-        if (isBatch && !isHoldPath(`trpc/${path}`)) await requests.turn(sender).then(identify);
-      };
-      return { ...services, ...identify(), access, passwords, identify, pace };
+      const batch = /,|%2C/i.test(rest) ? new Batch(() => requests.turn(sender).then(identify)) : undefined;
+      return { ...services, ...identify(), access, passwords, identify, batch };
     };
     // A refusal goes through tRPC too, so that it has the shape that clients expect.
     const context = await contextOf().catch((error: Error) => error);

@@ -21,6 +21,7 @@ import type { Pools } from "../pools/pools.ts";
 import type { Prompts } from "../prompts/prompts.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Access } from "./access.ts";
+import type { Batch } from "./batch.ts";
 import { statusOf } from "./failures.ts";
 
 export interface Services {
@@ -47,8 +48,7 @@ export interface Context extends Services, Caller {
   passwords: Passwords;
   /** The caller as they are now. Throws if their credentials have ended since the request began. */
   identify(): Caller;
-  /** Resolves when a call of a batch may go on. The calls take turns, as separate requests would. */
-  pace(path: string): Promise<void>;
+  batch: Batch | undefined;
 }
 
 export function failureOf(error: TRPCError): Failure {
@@ -81,12 +81,18 @@ const t = initTRPC.context<Context>().create({
 export const router = t.router;
 
 /** For anyone signed in: reading, and holding a cell. Each call gets its own trace. */
-export const procedure = t.procedure.use(async ({ ctx, path, next }) => {
-  await ctx.pace(path);
-  const result = await next({ ctx: { cause: { actor: ctx.actor, trace: newId() } } });
-  if (!result.ok && result.error.cause instanceof CellwrightError) throw toTrpcError(result.error.cause);
-  return result;
-});
+export const procedure = t.procedure
+  .use(async ({ next }) => {
+    const result = await next();
+    if (!result.ok && result.error.cause instanceof CellwrightError) throw toTrpcError(result.error.cause);
+    return result;
+  })
+  .use(async ({ ctx, path, type, next }) => {
+    await ctx.batch?.admit(path);
+    const result = await next({ ctx: { cause: { actor: ctx.actor, trace: newId() } } });
+    if (result.ok && type === "query") ctx.batch?.weigh(result.data);
+    return result;
+  });
 
 /** For people with at least this role. */
 export function procedureFor(role: Role) {

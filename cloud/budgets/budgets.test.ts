@@ -120,3 +120,18 @@ test("a real cloud refuses what is past a limit by name, and holds a cell among 
   await until(() => expect(flooder.linked).toBe(false));
   expect(cell.linked).toBe(true);
 });
+
+test("a batch is answered up to its limit of bytes, and its later queries are refused by name", async () => {
+  const { cloud, api } = await disposableCloud();
+  const fit = Math.floor(bodyLimits.batchAnswerBytes / JSON.stringify(await api.shipped.query()).length) + 1;
+  const headers = { authorization: `Bearer ${cloud.token}` };
+  const ask = async (path, count) =>
+    (await send(`${cloud.url}/trpc/${Array(count).fill(path)}?batch=1`, { headers })).json();
+  const refusals = (answers) => answers.flatMap(({ error }) => error?.data.failure ?? []);
+
+  const limit = expect.stringContaining(`${bodyLimits.batchAnswerBytes} bytes`);
+  expect(refusals(await ask("shipped", fit + 3))).toEqual(
+    Array(3).fill({ code: "too_large", message: limit }),
+  );
+  expect(refusals(await ask("me", 100))).toEqual([]);
+});

@@ -16,6 +16,8 @@ export const threadBudget = {
 
 /** A hold takes about four turns of the event loop from its socket to the cell's. */
 const quietTurns = 6;
+/** Seconds. Reading the CPU clock costs as much as a presence does, so work this short goes by the wall clock. */
+const briefWork = 0.001;
 /** Past this many senders, the idle ones are forgotten. */
 const maxLanes = 20_000;
 
@@ -41,6 +43,7 @@ export class Turns {
   readonly #clock: Clock;
   readonly #cpuSeconds: () => number;
   readonly #lanes = new Map<string, Lane>();
+  #cpu = { seconds: 0, readAt: -Infinity };
 
   constructor(clock: Clock, cpuSeconds = processCpuSeconds) {
     this.#clock = clock;
@@ -71,7 +74,9 @@ export class Turns {
     const work = lane.waiting.shift();
     lane.isBusy = work !== undefined;
     if (!work) return;
-    const [start, cpu] = [this.#clock.now(), this.#cpuSeconds()];
+    const start = this.#clock.now();
+    if (start - this.#cpu.readAt > briefWork) this.#cpu = { seconds: this.#cpuSeconds(), readAt: start };
+    const cpu = this.#cpu.seconds;
     // A tick that a microtask asks for comes after all other microtasks.
     queueMicrotask(() => process.nextTick(() => this.#charge(lane, start, cpu)));
     work();
@@ -81,7 +86,7 @@ export class Turns {
     const { stint, burst, share } = threadBudget;
     const now = this.#clock.now();
     // The wall clock also counts other programs on a busy machine, and CPU time counts other threads.
-    const cost = Math.min(now - start, this.#cpuSeconds() - cpu);
+    const cost = now - start <= briefWork ? now - start : Math.min(now - start, this.#cpuSeconds() - cpu);
     const idle = start - lane.creditAt;
     lane.credit = Math.max(0, Math.min(burst, lane.credit + idle * share) - cost);
     lane.creditAt = now;

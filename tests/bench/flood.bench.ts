@@ -14,12 +14,6 @@ const everyKind =
 const kinds = (process.env.CELLWRIGHT_FLOODS ?? everyKind).split(",");
 const [holds, gapMs, patienceMs] = [20, 100, 6000];
 
-/** CPU time, which other programs on the machine do not add to. Node 20 can only count all threads together. */
-function threadMs() {
-  const { user, system } = process.threadCpuUsage?.() ?? process.cpuUsage();
-  return (user + system) / 1000;
-}
-
 function spread(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b).map(Math.round);
   return { median: sorted[sorted.length >> 1], worst: sorted.at(-1) };
@@ -37,21 +31,20 @@ async function measure(kind: string) {
     await once(sender, "message");
     await setTimeout(1500);
 
-    const [wall, thread]: number[][] = [[], []];
+    const wall: number[] = [];
     const end = performance.now() + patienceMs;
     while (wall.length < holds && performance.now() < end) {
       // From when it was due, since this process cannot send while the cloud computes.
       const due = performance.now() + gapMs;
       await setTimeout(gapMs);
-      const [before, reason] = [threadMs(), String(wall.length)];
+      const reason = String(wall.length);
       const held = api.cells.hold.mutate({ cell: "held", reason });
       await cell.next((message) => message.reason === reason);
       wall.push(performance.now() - due);
-      thread.push(threadMs() - before);
       await held;
     }
     await cell.vanish();
-    return { holds: wall.length, wallMs: spread(wall), threadMs: spread(thread) };
+    return { holds: wall.length, wallMs: spread(wall) };
   } finally {
     sender.kill();
     await cloud.close();
