@@ -2,7 +2,7 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { isIP, isIPv6 } from "node:net";
 import { readText } from "@cellwright/host/files";
 import { CellwrightError } from "@cellwright/protocol/errors";
-import { isLoopback } from "@cellwright/protocol/loopback";
+import { isEverywhere, isLoopback } from "@cellwright/protocol/loopback";
 import { originOf } from "./addresses.ts";
 
 export interface BindingOptions {
@@ -23,7 +23,7 @@ export async function planBinding({ host = "127.0.0.1", url, tlsCert, tlsKey }: 
   if (!tlsCert && !isLoopback(name)) {
     throw refusal(`Serving on ${host}, beyond loopback, requires TLS. Give --tls-cert and --tls-key.`);
   }
-  if (url === undefined && (host === "0.0.0.0" || host === "::")) {
+  if (url === undefined && isEverywhere(host)) {
     throw refusal(`With --host ${host}, give --url: the address that people will use.`);
   }
   const given = url ?? `${tlsCert ? "https" : "http"}://${name}:0`;

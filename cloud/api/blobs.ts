@@ -1,6 +1,8 @@
 import type { ServerResponse } from "node:http";
 import type { BlobStore } from "@cellwright/host/blobs";
 import { CellwrightError } from "@cellwright/protocol/errors";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 
 const widths = ["160", "320", "640"];
 /** A phone's largest photo. A small file can claim far more. */
@@ -18,24 +20,18 @@ export const imageType = (bytes: Buffer) =>
 
 /** Serves a blob, or with a width its thumbnail. */
 export function blobRoute(blobs: BlobStore) {
-  const kept = new Map<string, Promise<Buffer>>();
-  let last: Promise<unknown> = Promise.resolve();
+  const kept = new LRUCache<string, Promise<Buffer>>({ max: maxKept });
+  // So that a page of them leaves threads for the writing of frames.
+  const oneAtATime = pLimit(1);
 
-  /** Made one at a time, so that a page of them leaves threads for the writing of frames. */
   function thumbnail(hash: string, width: string): Promise<Buffer> {
     if (!widths.includes(width)) {
       throw new CellwrightError("invalid_input", `width must be one of ${widths.join(", ")}.`);
     }
     const key = `${hash}/${width}`;
-    let made = kept.get(key);
-    if (!made) {
-      made = last.then(async () => shrink(await blobs.get(hash), Number(width)));
-      last = made.catch(() => kept.delete(key));
-    }
-    kept.delete(key);
+    const made = kept.get(key) ?? oneAtATime(async () => shrink(await blobs.get(hash), Number(width)));
     kept.set(key, made);
-    const [oldest = key] = kept.keys();
-    if (kept.size > maxKept) kept.delete(oldest);
+    made.catch(() => kept.delete(key));
     return made;
   }
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { headStatement } from "@cellwright/protocol/record/head";
 import { emptyTree, grow, leafHash, rootOf } from "@cellwright/protocol/record/merkle";
-import { verifyStatement } from "@cellwright/protocol/record/signing";
+import { publicPem, verifyStatement } from "@cellwright/protocol/record/signing";
 import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as commands from "../cli/audit.ts";
@@ -10,7 +10,6 @@ import { verify } from "../cli/audit-verify.ts";
 import { disposableCloud, temporaryFolder, until } from "../fixtures/disposable-cloud.ts";
 import { ScriptedCell } from "../fixtures/scripted-cell.ts";
 import { ScriptedJournal } from "../fixtures/scripted-journal.ts";
-import { toPem } from "./format.ts";
 import { Witnesses } from "./witnesses.ts";
 
 /** A cloud that commands find, a file to export to, and what was last printed. */
@@ -84,7 +83,7 @@ test("an export of many pages verifies against the heads that a cell was sent", 
   expect(printed()).toContain(`is intact: ${size} records`);
   expect(printed()).toMatch(new RegExp(`${fingerprint}.*Not proved: that this key is your cloud's`, "s"));
   const kept = join(folder, "heads.jsonl");
-  writeFileSync(kept, `${JSON.stringify({ ...head, cloudKey: toPem(cell.cloudKey) })}\n`);
+  writeFileSync(kept, `${JSON.stringify({ ...head, cloudKey: publicPem(cell.cloudKey) })}\n`);
   await verify(file, { head: [kept], key: fingerprint });
   expect(printed()).toContain(`confirm records 1 to ${head.size}.`);
 }, 20_000);

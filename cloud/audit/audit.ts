@@ -1,9 +1,9 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
-import { signStatement } from "@cellwright/protocol/record/signing";
+import { publicPem, signStatement } from "@cellwright/protocol/record/signing";
 import type { Core } from "../core.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import type { Link } from "../link/link.ts";
-import { fingerprintOf, headerLine, headerStatement, toPem } from "./format.ts";
+import { fingerprintOf, headerLine, headerStatement } from "./format.ts";
 import { Signer } from "./signer.ts";
 import { Witnesses } from "./witnesses.ts";
 
@@ -49,7 +49,7 @@ export class Audit {
   async head() {
     const { number: _, ...head } = await this.#signer.cover();
     const key = createPublicKey(this.#parts.signingKey);
-    return { ...head, cloudKey: toPem(key), fingerprint: fingerprintOf(key) };
+    return { ...head, cloudKey: publicPem(key), fingerprint: fingerprintOf(key) };
   }
 
   /** The first line of an export of every entry so far. */
@@ -59,7 +59,7 @@ export class Audit {
     const key = createPublicKey(signingKey);
     const contents = { entries: size, heads: number, root };
     const signature = signStatement(headerStatement(contents), signingKey);
-    const header = headerLine({ ...contents, cloudKey: toPem(key), signature });
+    const header = headerLine({ ...contents, cloudKey: publicPem(key), signature });
     return { ...contents, fingerprint: fingerprintOf(key), header };
   }
 

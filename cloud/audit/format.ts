@@ -10,8 +10,6 @@ import { exportLine, type StoredEntry } from "../ledger/entry.ts";
 
 export const formatName = "cellwright-ledger";
 
-export const toPem = (key: KeyObject) => key.export({ type: "spki", format: "pem" }).toString();
-
 /** The SHA-256 of a public key's SPKI in DER. */
 export const fingerprintOf = (key: KeyObject) => sha256(key.export({ type: "spki", format: "der" }));
 

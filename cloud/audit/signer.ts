@@ -5,6 +5,7 @@ import { headStatement } from "@cellwright/protocol/record/head";
 import { emptyTree, grow, rootOf, type Tree } from "@cellwright/protocol/record/merkle";
 import { signStatement } from "@cellwright/protocol/record/signing";
 import { between, desc, sql } from "drizzle-orm";
+import pLimit from "p-limit";
 import type { Core } from "../core.ts";
 import { entries } from "../ledger/tables.ts";
 import { heads, trees } from "./tables.ts";
@@ -18,9 +19,9 @@ const leavesPerTurn = 2000;
 export class Signer {
   readonly #core: Core;
   readonly #key: KeyObject;
+  readonly #inTurn = pLimit(1);
   #tree: Tree;
   #latest: StoredHead | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(core: Core, key: KeyObject) {
@@ -42,9 +43,7 @@ export class Signer {
 
   /** Resolves with a stored head that covers every entry committed before the call. Calls take turns. */
   cover(): Promise<StoredHead> {
-    const head = this.#turn.then(() => this.#sign());
-    this.#turn = head.catch(() => {});
-    return head;
+    return this.#inTurn(() => this.#sign());
   }
 
   close(): void {

@@ -5,7 +5,7 @@ import { withCloud } from "./session.ts";
 
 export async function writeBrokerFiles(folder: string): Promise<void> {
   const files = await withCloud(({ api }) => api.broker.files.mutate());
-  const names = ["authority.pem", "broker.pem", "broker.key", "nats-users.conf"] as const;
+  const names = ["authority.pem", "broker.pem", "broker.key", "revoked.pem", "nats-users.conf"] as const;
   for (const name of names) await writeDurably(join(folder, name), files[name]);
   report({ folder, files: names }, `Wrote ${names.join(", ")} in ${folder}.`);
 }

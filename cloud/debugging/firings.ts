@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { keepLatest } from "@cellwright/host/keep-latest";
-import { compareFirings, type Firing, slicesOfFirings } from "@cellwright/protocol/graph/firings";
+import { slicesOfFirings } from "@cellwright/protocol/graph/firing-parts";
+import { compareFirings, type Firing } from "@cellwright/protocol/graph/firings";
 import type { EventData } from "@cellwright/protocol/record/events";
 import { requireRecording } from "@cellwright/protocol/rules/removal";
 import { and, eq, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
 import type { Core } from "../core.ts";
 import { requireEpisode } from "../episodes/queries.ts";
 import { entries } from "../ledger/tables.ts";
@@ -26,8 +27,8 @@ interface Part {
 }
 
 // Both are by the hash of their content, so they hold for any episode.
-const decoded = new Map<string, { firings: Firing[]; bytes: number }>();
-const outlines = new Map<string, { nodes: Set<string>; until: number }>();
+const decoded = new LRUCache<string, { firings: Firing[]; bytes: number }>({ maxSize: keptBytes });
+const outlines = new LRUCache<string, { nodes: Set<string>; until: number }>({ max: keptOutlines });
 
 /** As `decodeFirings`, but it lets the cloud serve a hold meanwhile: a part can have 50,000 firings. */
 export async function decodeGently(bytes: Uint8Array): Promise<Firing[]> {
@@ -40,21 +41,13 @@ export async function decodeGently(bytes: Uint8Array): Promise<Firing[]> {
 }
 
 async function read({ blobs }: Core, { blob }: Part) {
-  let part = decoded.get(blob);
-  if (!part) {
-    const bytes = await blobs.get(blob);
-    part = { firings: await decodeGently(bytes), bytes: bytes.length };
-    const until = part.firings.reduce((latest, { t, seconds }) => Math.max(latest, t + seconds), 0);
-    outlines.set(blob, { nodes: new Set(part.firings.map(({ node }) => node)), until });
-    if (outlines.size > 2 * keptOutlines) keepLatest(outlines, keptOutlines);
-  }
-  decoded.delete(blob);
-  decoded.set(blob, part);
-  let total = 0;
-  for (const [hash, { bytes }] of [...decoded].reverse()) {
-    total += bytes;
-    if (total > keptBytes) decoded.delete(hash);
-  }
+  const known = decoded.get(blob);
+  if (known) return known;
+  const bytes = await blobs.get(blob);
+  const part = { firings: await decodeGently(bytes), bytes: bytes.length };
+  const until = part.firings.reduce((latest, { t, seconds }) => Math.max(latest, t + seconds), 0);
+  outlines.set(blob, { nodes: new Set(part.firings.map(({ node }) => node)), until });
+  decoded.set(blob, part, { size: Math.max(1, bytes.length) });
   return part;
 }
 

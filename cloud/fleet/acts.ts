@@ -4,7 +4,7 @@ import type { Labels } from "./labels.ts";
 
 export type FleetAct =
   | ActOf<"cell.invited", { expiresAt: number; replace: boolean }>
-  | ActOf<"cell.enrolled", { publicKey: string; pool?: string }>
+  | ActOf<"cell.enrolled", { publicKey: string; serial?: string; pool?: string }>
   | ActOf<"broker.certified", { serial: string }, object>
   | ActOf<"cell.renewed", { serial: string; expiresAt: number }>
   | ActOf<"cell.revoked", { publicKey: string; reason: string }>

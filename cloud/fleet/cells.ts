@@ -1,9 +1,10 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Cause } from "@cellwright/protocol/record/ids";
-import { eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Core } from "../core.ts";
 import { expiryOf } from "../link/lifetimes.ts";
+import { prepared } from "../store/connect.ts";
 import type { FleetAct } from "./acts.ts";
 import { type LabelChange, type Labels, relabel } from "./labels.ts";
 import { cells, forks, invitations, type Standing, standings } from "./tables.ts";
@@ -36,7 +37,12 @@ const undecided: Standing = {
   unconfirmedSince: null,
 };
 
-export const toPem = (key: KeyObject) => key.export({ type: "spki", format: "pem" }).toString();
+const forkOf = prepared((db) =>
+  db
+    .select()
+    .from(forks)
+    .where(and(eq(forks.cell, sql.placeholder("cell")), eq(forks.boot, sql.placeholder("boot")))),
+);
 
 function toMember(row: typeof cells.$inferSelect, standing: Standing | null): Member {
   const { labels, drained, revoked, clone, pool, unconfirmedSince } = standing ?? undecided;
@@ -55,11 +61,10 @@ function toMember(row: typeof cells.$inferSelect, standing: Standing | null): Me
   };
 }
 
-/** Which cells there are, the key by which each is known, and what has been decided about it. Reads touch no disk. */
+/** Which cells there are, the key by which each is known, and what has been decided about it. Keys and standings are read from memory. */
 export class Cells {
   readonly #core: Core;
   readonly #members = new Map<string, Member>();
-  readonly #forks = new Set<string>();
   readonly #listeners: WithdrawalListener[] = [];
   /** Resolves once the connections of a cell's withdrawn key are gone. */
   readonly #partings = new Map<string, Promise<unknown>>();
@@ -76,7 +81,6 @@ export class Cells {
     );
     for (const row of db.select().from(cells).all())
       this.#members.set(row.id, toMember(row, decided.get(row.id) ?? null));
-    for (const { cell, boot } of db.select().from(forks).all()) this.noteFork(cell, boot);
   }
 
   /** Revoked cells too, since their history stays, but not the workers that have gone from a pool. */
@@ -118,11 +122,7 @@ export class Cells {
   }
 
   hasForked(cell: string, boot: string): boolean {
-    return this.#forks.has(`${cell}/${boot}`);
-  }
-
-  noteFork(cell: string, boot: string): void {
-    this.#forks.add(`${cell}/${boot}`);
+    return forkOf(this.#core.store.db).get({ cell, boot }) !== undefined;
   }
 
   label(cell: string, change: LabelChange, cause: Cause): Promise<void> {

@@ -1,4 +1,4 @@
-import { createPublicKey, type KeyObject, randomBytes, X509Certificate } from "node:crypto";
+import { createPublicKey, type KeyObject, randomBytes } from "node:crypto";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import {
   type Directions,
@@ -8,13 +8,13 @@ import {
   encodeToken,
 } from "@cellwright/protocol/messages/enrolment";
 import { type Cause, newId } from "@cellwright/protocol/record/ids";
-import { sha256, verifyStatement } from "@cellwright/protocol/record/signing";
+import { publicPem, sha256, verifyStatement } from "@cellwright/protocol/record/signing";
 import { eq } from "drizzle-orm";
 import type { Core } from "../core.ts";
 import type { Authority } from "../link/authority.ts";
 import type { BrokerSettings } from "../link/broker-settings.ts";
-import { expiryOf } from "../link/lifetimes.ts";
-import { type Cells, type Invitation, toPem } from "./cells.ts";
+import { expiryOf, serialOf } from "../link/lifetimes.ts";
+import type { Cells, Invitation } from "./cells.ts";
 import { addressToDial } from "./invitation.ts";
 import { relabel } from "./labels.ts";
 import { cells, invitations, revokedKeys } from "./tables.ts";
@@ -95,7 +95,7 @@ export class Enrolments {
   async enrol(request: EnrolRequest): Promise<EnrolReply> {
     const { store, ledger } = this.#core;
     const { secret } = request;
-    const publicKey = toPem(readKey(request.publicKey));
+    const publicKey = publicPem(readKey(request.publicKey));
     const { cell, actor, trace } = this.#redeemable(secret, publicKey);
     const key = this.provenKey(request, cell);
     const issued = await this.#authority.certify(cell, key);
@@ -110,7 +110,7 @@ export class Enrolments {
         const row = { id: cell, publicKey, certificate: issued, enrolledAt: Date.now() };
         store.db.insert(cells).values(row).onConflictDoUpdate({ target: cells.id, set: row }).run();
         store.db.update(invitations).set({ usedBy: publicKey }).where(eq(invitations.cell, cell)).run();
-        ledger.addAct({ kind: "cell.enrolled", cell, data: { publicKey } }, cause);
+        ledger.addAct({ kind: "cell.enrolled", cell, data: { publicKey, serial: serialOf(issued) } }, cause);
         if (given) {
           const labels = relabel(this.#cells.stored(cell).labels, { set: given, remove: [] });
           ledger.addAct({ kind: "cell.labelled", cell, data: { labels } }, cause);
@@ -145,7 +145,7 @@ export class Enrolments {
     const key = this.#cells.keyOf(cell);
     if (!key) throw withdrawn;
     const certificate = await this.#authority.certify(cell, key);
-    const data = { serial: new X509Certificate(certificate).serialNumber, expiresAt: expiryOf(certificate) };
+    const data = { serial: serialOf(certificate), expiresAt: expiryOf(certificate) };
     await store.write(() => {
       if (!this.#cells.keyOf(cell)?.equals(key)) throw withdrawn;
       store.db.update(cells).set({ certificate }).where(eq(cells.id, cell)).run();
@@ -156,7 +156,7 @@ export class Enrolments {
   }
 
   replyTo(cell: string, certificate: string): EnrolReply {
-    const cloudKey = toPem(createPublicKey(this.#authority.signingKey));
+    const cloudKey = publicPem(this.#authority.signingKey);
     return { cell, certificate, cloudKey, ...this.directionsFor(cell) };
   }
 

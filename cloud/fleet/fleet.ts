@@ -242,7 +242,6 @@ export class Fleet {
       if (ingested.fork && !this.cells.hasForked(cell, boot)) {
         const cause = { actor: "cloud:ledger", trace: newId() };
         ledger.addAct({ kind: "journal.forked", cell, data: { boot, ...ingested.fork } }, cause);
-        this.cells.noteFork(cell, boot);
       }
       return ingested;
     });

@@ -1,10 +1,10 @@
 import { isIP } from "node:net";
 import { hostname } from "node:os";
+import { isEverywhere } from "@cellwright/protocol/loopback";
 import { z } from "zod";
 
-export const isEverywhere = (host: string) => host === "0.0.0.0" || host === "::";
-
-const isLoopback = (host: string) =>
+/** Wider than what credentials may be sent to in the clear: any name that another machine would take for itself. */
+const isOwnMachine = (host: string) =>
   isIP(host) === 0 ? /(^|\.)localhost\.?$/i.test(host) : /^((::ffff:)?127\.|::1$)/i.test(host);
 
 export const hostSchema = z
@@ -18,12 +18,12 @@ export const hostSchema = z
 export function addressToDial(listening: string, named?: string): { host: string; warning: string | null } {
   const host = named ?? (isEverywhere(listening) ? hostname() : listening);
   const listen = "Start the cloud with --mqtt-host 0.0.0.0";
-  if (isLoopback(host)) {
-    const remedy = isLoopback(listening) ? `${listen}, and name` : "Name";
+  if (isOwnMachine(host)) {
+    const remedy = isOwnMachine(listening) ? `${listen}, and name` : "Name";
     const warning = `This token dials ${host}, so it is useless on another machine. ${remedy} the cloud's address with --host.`;
     return { host, warning };
   }
-  if (!isLoopback(listening)) return { host, warning: null };
+  if (!isOwnMachine(listening)) return { host, warning: null };
   return {
     host,
     warning: `The cloud listens only on ${listening}, so ${host} will not answer unless it forwards there. ${listen}.`,

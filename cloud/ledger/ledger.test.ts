@@ -52,6 +52,26 @@ test.each([
   expect(problem.message).toContain(`forks from the ledger at record ${seq}`);
 });
 
+test("a fork whose commit fails is recorded when it is offered again", async () => {
+  const { site, cell, journal } = await withJournal(2);
+  await cell.offer(journal.lines);
+  const other = new ScriptedJournal("a", journal.boot).log(2, "another past");
+  const { store } = site.cloud.core;
+  const write = store.write.bind(store);
+  let hasFailed = false;
+  store.write = (change) =>
+    write(() => {
+      const result = change();
+      if (hasFailed || !result?.fork) return result;
+      hasFailed = true;
+      throw new Error("The disk is full.");
+    });
+  cell.publish("journal", packBatch(other.lines, cell.key));
+  await until(() => expect(hasFailed).toBe(true));
+  await cell.offer(other.lines);
+  await until(() => expect(site.records("journal.forked")).toHaveLength(1));
+});
+
 test.each([
   ["under another key", (lines) => packBatch(lines, newPrivateKey()), "unauthorized"],
   ["with a line changed", (lines, key) => packBatch(lines, key).replace('"line"', '"lie"'), "corrupt_data"],

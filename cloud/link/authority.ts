@@ -29,6 +29,8 @@ export interface Authority {
   renewServer(): Promise<boolean>;
   /** A client certificate in PEM. */
   certify(cell: string, key: KeyObject): Promise<string>;
+  /** A list in PEM that bars the certificates with these serial numbers. */
+  bar(serials: string[]): Promise<string>;
   /** A new key and its certificate, for an outside broker or for the cloud as its client. */
   credentialsFor(role: "broker" | "client"): Promise<Authority["tls"]>;
 }
@@ -62,6 +64,7 @@ export async function openAuthority(path: string): Promise<Authority> {
       return true;
     },
     certify: async (name, key) => (await certificates()).issue({ role: "cell", name, key }, issuerKey),
+    bar: async (serials) => (await certificates()).revocationList(serials, issuerKey),
     async credentialsFor(role) {
       const { key, certificate } = await pair(role, newPrivateKey(), issuerKey);
       return { key, cert: certificate, ca: keys.authority.certificate };

@@ -16,20 +16,35 @@ export interface Subject {
 const spki = (key: KeyObject) =>
   new x509.PublicKey(new Uint8Array(key.export({ type: "spki", format: "der" })));
 
+async function signedBy(issuerKey: KeyObject) {
+  const pkcs8 = issuerKey.export({ type: "pkcs8", format: "der" });
+  const signingKey = await crypto.subtle.importKey("pkcs8", pkcs8, algorithm, false, ["sign"]);
+  return { issuer: [{ CN: [authorityName] }], signingKey, signingAlgorithm: algorithm };
+}
+
+/** A revocation list in PEM. It never lapses, since a broker would then refuse every cell. */
+export async function revocationList(serials: string[], issuerKey: KeyObject): Promise<string> {
+  const list = await x509.X509CrlGenerator.create({
+    ...(await signedBy(issuerKey)),
+    thisUpdate: new Date(0),
+    nextUpdate: new Date(Date.now() + lifetimesMs.authority),
+    entries: serials.map((serialNumber) => ({ serialNumber })),
+  });
+  // The library's own label is one that OpenSSL does not read.
+  return x509.PemConverter.encode(list.rawData, "X509 CRL");
+}
+
 /** A certificate in PEM, signed by the authority's key. */
 export async function issue(subject: Subject, issuerKey: KeyObject): Promise<string> {
-  const pkcs8 = issuerKey.export({ type: "pkcs8", format: "der" });
   const publicKey = spki(subject.key);
   const certificate = await x509.X509CertificateGenerator.create({
     subject: [{ CN: [subject.name] }],
-    issuer: [{ CN: [authorityName] }],
+    ...(await signedBy(issuerKey)),
     // A robot PC with a flat clock battery wakes in 1970, and must still trust its cloud. A cell's own
     // certificate is dated truly, so that the cell can find its half-life.
     notBefore: new Date(subject.role === "cell" ? Date.now() : 0),
     notAfter: new Date(Date.now() + lifetimesMs[subject.role]),
     publicKey,
-    signingKey: await crypto.subtle.importKey("pkcs8", pkcs8, algorithm, false, ["sign"]),
-    signingAlgorithm: algorithm,
     extensions: [
       ...purposeOf(subject),
       await x509.SubjectKeyIdentifierExtension.create(publicKey),

@@ -1,6 +1,7 @@
 import { X509Certificate } from "node:crypto";
+import { bucketMs } from "@cellwright/protocol/rules/periods";
 
-export const dayMs = 24 * 3600 * 1000;
+export const dayMs = bucketMs.day;
 
 /** A cell and the server each renew at half-life. Revocation does not wait for expiry. */
 export const lifetimesMs = {
@@ -19,6 +20,8 @@ export const lifetimesMs = {
 export function expiryOf(pem: string): number {
   return Date.parse(new X509Certificate(pem).validTo);
 }
+
+export const serialOf = (pem: string) => new X509Certificate(pem).serialNumber;
 
 /** The way back for a cell whose certificate has lapsed. The same folder keeps its key, holds and journal. */
 export function afterExpiry(cell: string): string {

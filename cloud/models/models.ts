@@ -7,6 +7,7 @@ import { isLoopback } from "@cellwright/protocol/loopback";
 import { type ModelSettings, modelSettingsSchema, usualUrls } from "@cellwright/protocol/models/settings";
 import { formatVersion } from "@cellwright/protocol/parse";
 import type { Cause } from "@cellwright/protocol/record/ids";
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Core } from "../core.ts";
 import { Endpoint } from "./endpoint.ts";
@@ -50,7 +51,7 @@ export class Models {
   readonly #models = new Map<string, Stored & { endpoint: Endpoint }>();
   readonly #closing = new AbortController();
   /** Changes to the file go one at a time. */
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   static async open(core: Core, data: string): Promise<Models> {
     const path = join(data, "models.json");
@@ -153,8 +154,6 @@ export class Models {
       else this.#models.delete(name);
       await old?.close();
     };
-    const changed = this.#saving.then(change);
-    this.#saving = changed.catch(() => {});
-    return changed;
+    return this.#inTurn(change);
   }
 }

@@ -1,4 +1,5 @@
 import { linkSeconds } from "@cellwright/protocol/rules/passwords";
+import pLimit from "p-limit";
 import type { Core } from "../core.ts";
 import type { Auth } from "./auth.ts";
 import type { Credentials } from "./credentials.ts";
@@ -12,8 +13,8 @@ export class Passwords {
   readonly #core: Core;
   readonly #credentials: Credentials;
   readonly #url: string;
+  readonly #oneAtATime = pLimit(1);
   #auth: Auth | undefined;
-  #last: Promise<unknown> = Promise.resolve();
 
   constructor(core: Core, credentials: Credentials, url: string) {
     this.#core = core;
@@ -64,13 +65,11 @@ export class Passwords {
   }
 
   #inTurn<Result>(step: (auth: Auth) => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(async () => {
+    return this.#oneAtATime(async () => {
       // better-auth is slow to load, and most starts check no password.
       const { openAuth } = await import("./auth.ts");
       this.#auth ??= openAuth(this.#core, { url: this.#url, secret: this.#credentials.keyed("auth") });
       return step(this.#auth);
     });
-    this.#last = Promise.allSettled([result]);
-    return result;
   }
 }

@@ -3,13 +3,13 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { nameSchema } from "@cellwright/protocol/parse";
 import type { Cause } from "@cellwright/protocol/record/ids";
 import { sha256 } from "@cellwright/protocol/record/signing";
+import { bucketMs } from "@cellwright/protocol/rules/periods";
 import { type Caller, hasRole, roles } from "@cellwright/protocol/rules/roles";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Core } from "../core.ts";
 import { apiTokens } from "./tables.ts";
 
-const dayMs = 24 * 3600 * 1000;
 const maxTokens = 100;
 
 export const tokenRequestSchema = z.object({
@@ -54,7 +54,7 @@ export function createToken(
     throw new CellwrightError("too_large", `You have ${maxTokens} tokens, the limit. Revoke one first.`);
   }
   const createdAt = Date.now();
-  const end = Math.min(Math.round(createdAt + days * dayMs), by.token?.expiresAt ?? Infinity);
+  const end = Math.min(Math.round(createdAt + days * bucketMs.day), by.token?.expiresAt ?? Infinity);
   const data = { person: by.name, name, role, expiresAt: Number.isFinite(end) ? end : null };
   const token = newSecret();
   core.store.db

@@ -2,14 +2,15 @@ import { randomBytes } from "node:crypto";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { EnrolReply, EnrolRequest } from "@cellwright/protocol/messages/enrolment";
 import { type Cause, newId } from "@cellwright/protocol/record/ids";
-import { sha256 } from "@cellwright/protocol/record/signing";
+import { publicPem, sha256 } from "@cellwright/protocol/record/signing";
 import { eq } from "drizzle-orm";
+import pLimit from "p-limit";
 import type { Core } from "../core.ts";
-import { toPem } from "../fleet/cells.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { type Labels, relabel } from "../fleet/labels.ts";
 import { cells as cellRows, invitations } from "../fleet/tables.ts";
 import type { Authority } from "../link/authority.ts";
+import { serialOf } from "../link/lifetimes.ts";
 import { chooseSeat, seatsOf } from "./seats.ts";
 import { type Pool, pools } from "./tables.ts";
 
@@ -35,7 +36,7 @@ interface Parts {
 export class Pools {
   readonly #parts: Parts;
   /** Each enrolment must see the seat that the last one took. */
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #deafAt = -Infinity;
 
   constructor(parts: Parts) {
@@ -98,7 +99,7 @@ export class Pools {
     const { core, fleet, authority } = this.#parts;
     const { db } = core.store;
     const key = fleet.enrolments.provenKey(request, this.#poolFor(request.secret).name);
-    const publicKey = toPem(key);
+    const publicKey = publicPem(key);
     return this.#inTurn(async () => {
       const pool = this.#poolFor(request.secret);
       fleet.enrolments.requireUnrevoked(publicKey);
@@ -117,7 +118,14 @@ export class Pools {
           throw new CellwrightError("busy", `${cell} was just taken.`);
         const row = { id: cell, publicKey, certificate, enrolledAt: Date.now() };
         db.insert(cellRows).values(row).onConflictDoUpdate({ target: cellRows.id, set: row }).run();
-        core.ledger.addAct({ kind: "cell.enrolled", cell, data: { publicKey, pool: pool.name } }, cause);
+        core.ledger.addAct(
+          {
+            kind: "cell.enrolled",
+            cell,
+            data: { publicKey, serial: serialOf(certificate), pool: pool.name },
+          },
+          cause,
+        );
         core.ledger.addAct({ kind: "cell.labelled", cell, data: { labels: pool.labels } }, cause);
       });
       fleet.presences.expect(cell);
@@ -179,11 +187,5 @@ export class Pools {
     if (pool) return pool;
     const cause = "That pool token has been revoked, or is not from this cloud";
     throw new CellwrightError("unauthorized", `${cause}. Make another: cellwright pools add.`);
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    this.#queue = Promise.allSettled([result]);
-    return result;
   }
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type Cause, newId } from "@cellwright/protocol/record/ids";
+import { bucketMs } from "@cellwright/protocol/rules/periods";
 import { eq, min } from "drizzle-orm";
 import type { Core } from "../core.ts";
 import { findEpisode } from "../episodes/queries.ts";
@@ -9,7 +10,6 @@ import { Census } from "./census.ts";
 import { retentionDays } from "./setting.ts";
 import { removedBlobs } from "./tables.ts";
 
-const dayMs = 24 * 3600 * 1000;
 /** Seconds. The first run waits, so that a mistaken setting can be taken back. */
 export const schedule = { first: 600, every: 24 * 3600 };
 /** For one entry of the ledger, and one short commit. */
@@ -50,7 +50,7 @@ export class Retention {
     cause: Cause,
   ) {
     return this.#core.blobs.sweeping(async () => {
-      const census = await this.#takeCensus(now - days * dayMs);
+      const census = await this.#takeCensus(now - days * bucketMs.day);
       const total = { episodes: new Set<string>(), blobs: 0, bytes: 0 };
       for (const doomed = census.doomed(); doomed.length > 0; ) {
         const some = doomed.splice(0, blobsAtOnce);

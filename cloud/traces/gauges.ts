@@ -1,19 +1,8 @@
 import type { Meter, ObservableResult } from "@opentelemetry/api";
-import { count, max, min, sql } from "drizzle-orm";
+import { count, min, sql } from "drizzle-orm";
 import { episodes, isLive } from "../episodes/tables.ts";
-import { entries } from "../ledger/tables.ts";
 import { isUnclosed, prompts } from "../prompts/tables.ts";
-import type { Db } from "../store/connect.ts";
 import type { TelemetryParts } from "./telemetry.ts";
-
-export function ledgerSize(db: Db): number {
-  return (
-    db
-      .select({ size: max(entries.position) })
-      .from(entries)
-      .get()?.size ?? 0
-  );
-}
 
 /** The state of the lab at each export. None is labelled by cell, so a larger fleet adds no series. */
 export function observeState(meter: Meter, { core, fleet }: TelemetryParts): void {
@@ -71,7 +60,7 @@ export function observeState(meter: Meter, { core, fleet }: TelemetryParts): voi
   };
   gauge("prompts.longest_wait", "Age of the oldest open prompt", longestWait, "s");
 
-  gauge("ledger.entries", "Entries in the ledger", (result) => result.observe(ledgerSize(db)));
+  gauge("ledger.entries", "Entries in the ledger", (result) => result.observe(core.ledger.size));
   const databaseSize = (result: ObservableResult) => {
     const query = sql`select page_count * page_size as bytes from pragma_page_count(), pragma_page_size()`;
     result.observe(db.get<{ bytes: number }>(query).bytes);

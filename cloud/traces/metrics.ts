@@ -6,7 +6,7 @@ import { and, gt, inArray, lte, sql } from "drizzle-orm";
 import { entries } from "../ledger/tables.ts";
 import { prepared } from "../store/connect.ts";
 import { countedKinds, countRecords } from "./counts.ts";
-import { ledgerSize, observeState } from "./gauges.ts";
+import { observeState } from "./gauges.ts";
 import { cloudResource, outageLog, scope } from "./resource.ts";
 import type { SignalSettings } from "./settings.ts";
 import type { TelemetryParts } from "./telemetry.ts";
@@ -39,11 +39,11 @@ export function startMetrics(parts: TelemetryParts, { protocol, intervalMs }: Si
   const count = countRecords(meter);
   observeState(meter, parts);
 
-  let after = ledgerSize(core.store.db);
+  let after = core.ledger.size;
   let stopped = false;
   async function follow(): Promise<void> {
     while (!stopped) {
-      const upTo = Math.min(ledgerSize(core.store.db), after + stride);
+      const upTo = Math.min(core.ledger.size, after + stride);
       if (upTo === after) return;
       const rows = countedBetween(core.store.db).all({ after, upTo });
       after = upTo;

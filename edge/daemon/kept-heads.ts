@@ -6,6 +6,7 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { formatVersion, parseJson } from "@cellwright/protocol/parse";
 import { type Head, headSchema, headStatement } from "@cellwright/protocol/record/head";
 import { verifyStatement } from "@cellwright/protocol/record/signing";
+import pLimit from "p-limit";
 import { z } from "zod";
 
 const keptSchema = headSchema.extend({ cloudKey: z.string() });
@@ -37,7 +38,7 @@ function withHead(heads: readonly KeptHead[], head: KeptHead): readonly KeptHead
 export class KeptHeads {
   readonly #folder: string;
   readonly #cloudKey: string;
-  #writing = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(folder: string, cloudKey: string) {
     this.#folder = folder;
@@ -56,7 +57,6 @@ export class KeptHeads {
       const heads = withHead(before, { ...head, cloudKey: this.#cloudKey });
       if (heads !== before) await writeDurably(pathIn(this.#folder), JSON.stringify({ version: 1, heads }));
     };
-    this.#writing = this.#writing.then(write, write);
-    return this.#writing;
+    return this.#inTurn(write);
   }
 }

@@ -4,6 +4,7 @@ import { readText, writeDurably } from "@cellwright/host/files";
 import { formatVersion, parseJson } from "@cellwright/protocol/parse";
 import { holdSchema } from "@cellwright/protocol/record/events";
 import { idSchema } from "@cellwright/protocol/record/ids";
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Latch } from "../robot/interlock.ts";
 
@@ -16,8 +17,8 @@ const storedSchema = z.object({
 /** Keeps a cell's holds on disk, so that restarting the daemon clears none. */
 export class LatchFile {
   readonly #path: string;
+  readonly #inTurn = pLimit(1);
   #saved: Latch | undefined;
-  #writing = Promise.resolve();
 
   constructor(folder: string) {
     this.#path = join(folder, "holds.json");
@@ -32,12 +33,10 @@ export class LatchFile {
 
   /** Resolves once this latch is on disk. Saves happen in the order asked. */
   save(latch: Latch): Promise<void> {
-    const write = async () => {
+    return this.#inTurn(async () => {
       if (latch === this.#saved) return;
       await writeDurably(this.#path, JSON.stringify({ version: 1, ...latch }));
       this.#saved = latch;
-    };
-    this.#writing = this.#writing.then(write, write);
-    return this.#writing;
+    });
   }
 }

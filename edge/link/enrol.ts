@@ -1,4 +1,4 @@
-import { createPublicKey, X509Certificate } from "node:crypto";
+import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:tls";
 import { CellwrightError } from "@cellwright/protocol/errors";
@@ -10,7 +10,7 @@ import {
   enrolReplySchema,
 } from "@cellwright/protocol/messages/enrolment";
 import { parseJson } from "@cellwright/protocol/parse";
-import { sha256, signStatement } from "@cellwright/protocol/record/signing";
+import { publicPem, sha256, signStatement } from "@cellwright/protocol/record/signing";
 import { CloudRoutes, unreachable } from "./cloud-routes.ts";
 import { cellKey, type Identity, saveIdentity } from "./identity.ts";
 
@@ -22,7 +22,7 @@ export async function enrol(folder: string, token: EnrolToken): Promise<Identity
   const request: EnrolRequest = {
     secret,
     pool,
-    publicKey: createPublicKey(key).export({ type: "spki", format: "pem" }).toString(),
+    publicKey: publicPem(key),
     proof: signStatement({ purpose: "enrol", cell, text: secret }, key),
   };
   const routes = new CloudRoutes(() => ({ host, port, servername: cloudServerName, ca: authority }));

@@ -1,5 +1,6 @@
 import {
   createHmac,
+  createPublicKey,
   createSecretKey,
   diffieHellman,
   generateKeyPairSync,
@@ -17,6 +18,13 @@ export function sha256(data: string | Uint8Array): string {
 /** P-256, because every broker takes it for TLS, and a cell's one key serves both TLS and signing. */
 export function newPrivateKey(): KeyObject {
   return generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey;
+}
+
+/** SPKI in PEM, of a public key or of a private key's public half. */
+export function publicPem(key: KeyObject): string {
+  return (key.type === "public" ? key : createPublicKey(key))
+    .export({ type: "spki", format: "pem" })
+    .toString();
 }
 
 /** A signature is good for one purpose and one cell, so it cannot be lifted to another. */

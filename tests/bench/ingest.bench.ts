@@ -1,12 +1,11 @@
 // Journals from 2,000 connected cells, verified and made durable, against bare inserts of the same rows.
+
 import { fork } from "node:child_process";
-import { createPublicKey } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { toPem } from "@cellwright/cloud/audit/format";
 import { type Cloud, startCloud } from "@cellwright/cloud/cloud";
 import { openAuthority } from "@cellwright/cloud/link/authority";
 import { Store } from "@cellwright/cloud/store/store";
@@ -14,7 +13,7 @@ import { progress } from "@cellwright/host/command";
 import { decodeToken } from "@cellwright/protocol/messages/enrolment";
 import { linkTiming } from "@cellwright/protocol/messages/wire";
 import { newId } from "@cellwright/protocol/record/ids";
-import { newPrivateKey, signStatement } from "@cellwright/protocol/record/signing";
+import { newPrivateKey, publicPem, signStatement } from "@cellwright/protocol/record/signing";
 import Database from "libsql";
 import type { Identity, Instruction } from "./ingest-cells.ts";
 
@@ -40,7 +39,7 @@ async function enrol(cloud: Cloud, name: string): Promise<Identity> {
   const { certificate, cloudKey } = await cloud.fleet.enrolments.enrol({
     secret,
     proof,
-    publicKey: toPem(createPublicKey(key)),
+    publicKey: publicPem(key),
   });
   return { name, key: key.export({ type: "pkcs8", format: "pem" }).toString(), cert: certificate, cloudKey };
 }

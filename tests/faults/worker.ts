@@ -25,6 +25,8 @@ const [from, seeds] = [Number(values.from), Number(values.seeds)];
 async function run(first: number, count: number, until?: string): Promise<Tally & { fingerprint: string }> {
   const tally = { ...emptyTally(), fingerprint: "" };
   for (let seed = first; seed < first + count && !(until && tally.failures[0]); seed++) {
+    // So that whoever started this process can name a seed that never ends.
+    console.log(seed);
     const before = process.cpuUsage();
     const { breach, counts, fingerprint } = await simulate(seed, values.trace ? console.error : undefined);
     const { user, system } = process.cpuUsage(before);

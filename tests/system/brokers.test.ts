@@ -5,6 +5,7 @@ import { maxMessageBytes, topicOf } from "@cellwright/protocol/messages/wire";
 import { MqttClient } from "mqtt";
 import { expect, onTestFinished, test } from "vitest";
 import { disposableCloud } from "../../cloud/fixtures/disposable-cloud.ts";
+import { ScriptedCell } from "../../cloud/fixtures/scripted-cell.ts";
 import { eventually, freePorts, mosquitto, natsCluster } from "../fixtures/servers.ts";
 import { expectEachSlotScoredOnce, labFor } from "../fixtures/workers.ts";
 
@@ -114,7 +115,7 @@ test("a cell follows its cloud to Mosquitto, which keeps cells apart, and a clon
   await run("copy");
   await eventually(() => expect(site.records("clone.noticed")).toHaveLength(1));
 
-  // The broker goes on admitting the key, and the cloud goes on ignoring it.
+  // Until it has new files, the broker goes on admitting the key, and the cloud goes on ignoring it.
   await site.api.cells.revoke.mutate({ cell: "arm" });
   await eventually(() => expect(daemon.log()).toContain("arm has been revoked"));
   expect(await cell()).toMatchObject({ online: false, state: "revoked" });
@@ -123,6 +124,36 @@ test("a cell follows its cloud to Mosquitto, which keeps cells apart, and a clon
   await site.cloud.close();
   await lab.close();
   await expectCellsKeptApart(site, url, scripted);
+});
+
+test("Mosquitto bars a revoked key and a replaced one, with each certificate that they had, and no other", async () => {
+  const site = await disposableCloud();
+  const lab = labFor(site);
+  const [revoked, replaced, kept] = [await site.enrol("a"), await site.enrol("b"), await site.enrol("c")];
+  const renewal = async ({ name, tls }) => ({
+    ...tls,
+    cert: (await site.cloud.fleet.enrolments.renew(name)).certificate,
+  });
+  const barred = [revoked.tls, await renewal(revoked), replaced.tls, await renewal(replaced)];
+  await site.api.cells.revoke.mutate({ cell: "a" });
+  const successor = await ScriptedCell.enrol(
+    (await site.api.cells.add.mutate({ cell: "b", replace: true })).token,
+  );
+  const admitted = [successor.tls, kept.tls, await renewal(kept)];
+  await lab.cellwright("broker-files", "broker");
+  const { host, ports } = await freePorts(1);
+  await mosquitto({ host, port: ports[0] }, join(lab.folder, "broker"));
+
+  async function answerTo(tls) {
+    const dial = () => new BrokerDialler().dial({ urls: [`mqtts://${host}:${ports[0]}`], ca: "cloud" }, tls);
+    const mqtt = new MqttClient(dial, { clientId: "any", protocolVersion: 4, reconnectPeriod: 0 });
+    return new Promise((resolve) => {
+      mqtt.on("connect", () => resolve("admitted")).on("close", () => resolve("barred"));
+      mqtt.on("error", () => {});
+    }).finally(() => mqtt.endAsync(true));
+  }
+  for (const tls of admitted) await eventually(async () => expect(await answerTo(tls)).toBe("admitted"));
+  for (const tls of barred) expect(await answerTo(tls)).toBe("barred");
 });
 
 test("a deployment on a NATS cluster outlives the node that the cloud is on, and NATS keeps cells apart", async () => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -49,5 +49,13 @@ test("the checker catches each planted bug, by the promise that it breaks", asyn
   const reports = await reportsOf(faulty, { from: 1, seeds: 1500, plant: bugs.map(([name]) => name) });
   expect(reports.map(({ plantedBug, failures }) => [plantedBug, failures[0]?.rule])).toEqual(
     bugs.map(([name, { breaks }]) => [name, breaks]),
+  );
+});
+
+test("a seed that never ends is named", async () => {
+  const spinner = join(folder, "spinner.mjs");
+  writeFileSync(spinner, "console.log(7); for (;;);");
+  await expect(reportsOf(spinner, { from: 7, seeds: 1, patienceMs: 50 })).rejects.toThrow(
+    "Seed 7 never ends",
   );
 });

@@ -1,6 +1,6 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { parse } from "@cellwright/protocol/parse";
-import { verifyStatement } from "@cellwright/protocol/record/signing";
+import { publicPem, verifyStatement } from "@cellwright/protocol/record/signing";
 import { z } from "zod";
 import {
   fingerprintOf,
@@ -11,7 +11,6 @@ import {
   readEntryLine,
   readJson,
   readKey,
-  toPem,
 } from "../format.ts";
 import { finding, type Problem } from "./finding.ts";
 import type { Line } from "./lines.ts";
@@ -28,7 +27,7 @@ export async function readHeader(lines: AsyncIterator<Line>, name: string) {
 
   const header = headerSchema.safeParse(value).data;
   const key = readKey(header?.cloudKey);
-  if (header && key && first.text === headerLine({ ...header, cloudKey: toPem(key) })) {
+  if (header && key && first.text === headerLine({ ...header, cloudKey: publicPem(key) })) {
     if (verifyStatement(headerStatement(header), header.signature, key)) {
       return { ...header, key, fingerprint: fingerprintOf(key) };
     }

@@ -5,6 +5,7 @@ import { claimFolder, homeFolder } from "@cellwright/host/data-folder";
 import { readText, writeDurably } from "@cellwright/host/files";
 import { formatVersion, parseJson } from "@cellwright/protocol/parse";
 import { newId } from "@cellwright/protocol/record/ids";
+import pLimit from "p-limit";
 import { z } from "zod";
 
 const notesSchema = z.object({
@@ -33,7 +34,7 @@ export class Notebook {
   readonly notes: Notes;
   readonly close: () => void;
   readonly #path: string;
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   private constructor(assignment: string, notes: Notes, unlock: () => void) {
     this.workspace = join(folderOf(assignment), "workspace");
@@ -57,9 +58,7 @@ export class Notebook {
 
   /** Resolves once the notes as they now are have reached the disk. */
   save(): Promise<void> {
-    const saved = this.#saving.then(() => writeDurably(this.#path, JSON.stringify(this.notes)));
-    this.#saving = saved.catch(() => {});
-    return saved;
+    return this.#inTurn(() => writeDurably(this.#path, JSON.stringify(this.notes)));
   }
 
   /** A new home starts as a copy of `template`, or empty. */

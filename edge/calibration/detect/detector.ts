@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { packagePath } from "@cellwright/host/package-path";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Image } from "@cellwright/protocol/tools/results";
+import pLimit from "p-limit";
 import type { Board } from "../board/board.ts";
 import type { Corner } from "../solve/capture.ts";
 
@@ -12,8 +13,8 @@ import type { Corner } from "../solve/capture.ts";
  */
 export class BoardDetector {
   readonly #board: Board;
+  readonly #inTurn = pLimit(1);
   #worker: Worker | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(board: Board) {
     this.#board = board;
@@ -56,12 +57,5 @@ export class BoardDetector {
       await this.#worker?.terminate();
       this.#worker = undefined;
     });
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    // The caller gets the failure; the queue only needs to go on.
-    this.#queue = Promise.allSettled([result]);
-    return result;
   }
 }

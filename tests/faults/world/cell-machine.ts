@@ -10,9 +10,9 @@ import type { CloudMachine } from "./cloud-machine.ts";
 import { randomHex } from "./globals.ts";
 import { Line } from "./line.ts";
 import { type Crash, firstWallTime, Machine } from "./machine.ts";
-import { certificate, keys, publicPem, setups } from "./setting.ts";
+import { certificate, keys, pemOf, setups } from "./setting.ts";
 
-const cloudKey = publicPem("cloud");
+const cloudKey = pemOf("cloud");
 
 /** A robot PC, which runs the real daemon on a stand-in arm and camera. */
 export class CellMachine extends Machine {

@@ -4,7 +4,7 @@ import { sqlite } from "../stand-ins/libsql.ts";
 import { CloudMachine } from "./cloud-machine.ts";
 import { Loop } from "./loop.ts";
 import { firstWallTime } from "./machine.ts";
-import { cellNames, certificate, publicPem } from "./setting.ts";
+import { cellNames, certificate, pemOf } from "./setting.ts";
 
 /** Makes what every seed begins with: the database of a cloud that has started once, and has its cells enrolled. */
 export async function prepareDatabase(): Promise<void> {
@@ -16,7 +16,7 @@ export async function prepareDatabase(): Promise<void> {
   if (!cloud.services) throw new Error(loop.breach?.message);
   const rows = cellNames.map((id) => ({
     id,
-    publicKey: publicPem(id),
+    publicKey: pemOf(id),
     certificate,
     enrolledAt: firstWallTime,
   }));

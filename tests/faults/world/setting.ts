@@ -1,16 +1,15 @@
-import { createPublicKey, type KeyObject } from "node:crypto";
+import type { KeyObject } from "node:crypto";
 import { deploymentRequestSchema } from "@cellwright/cloud/jobs/request";
 import { loadArmSetup } from "@cellwright/edge/cell-setup";
 import { loadYaml } from "@cellwright/host/shipped";
 import type { ArmSetup } from "@cellwright/protocol/cells/profile";
-import { newPrivateKey } from "@cellwright/protocol/record/signing";
+import { newPrivateKey, publicPem } from "@cellwright/protocol/record/signing";
 import { taskSchema } from "@cellwright/protocol/tasks/task";
 
 export const cellNames = ["cell-a", "cell-b"];
 export const certificate = "2100-01-01";
 export const keys = new Map(["cloud", ...cellNames].map((name) => [name, newPrivateKey()]));
-export const publicPem = (name: string) =>
-  createPublicKey(keys.get(name) as KeyObject).export({ type: "spki", format: "pem" }) as string;
+export const pemOf = (name: string) => publicPem(keys.get(name) as KeyObject);
 
 /** The base may turn about 0.35 rad either way before the TCP leaves this. */
 const workspace = { min: [0.15, -0.11, 0.002], max: [0.65, 0.11, 0.5] };
