@@ -8,16 +8,12 @@ import { setTimeout } from "node:timers/promises";
 import { connect } from "@cellwright/cloud/api/client";
 import { startCloud } from "@cellwright/cloud/cloud";
 import { ScriptedCell } from "@cellwright/cloud/fixtures/scripted-cell";
+import { timeHolds } from "./holds.ts";
 
 const everyKind =
   "none,catchUp,journals,garbage,pings,reconnects,uploads,manyValues,longText,queries,batches,anonymous,signIns";
 const kinds = (process.env.CELLWRIGHT_FLOODS ?? everyKind).split(",");
-const [holds, gapMs, patienceMs] = [20, 100, 6000];
-
-function spread(values: number[]) {
-  const sorted = values.toSorted((a, b) => a - b).map(Math.round);
-  return { median: sorted[sorted.length >> 1], worst: sorted.at(-1) };
-}
+const [holds, patienceMs] = [50, 15_000];
 
 async function measure(kind: string) {
   const data = await mkdtemp(join(tmpdir(), "cellwright-flood-"));
@@ -31,20 +27,10 @@ async function measure(kind: string) {
     await once(sender, "message");
     await setTimeout(1500);
 
-    const wall: number[] = [];
     const end = performance.now() + patienceMs;
-    while (wall.length < holds && performance.now() < end) {
-      // From when it was due, since this process cannot send while the cloud computes.
-      const due = performance.now() + gapMs;
-      await setTimeout(gapMs);
-      const reason = String(wall.length);
-      const held = api.cells.hold.mutate({ cell: "held", reason });
-      await cell.next((message) => message.reason === reason);
-      wall.push(performance.now() - due);
-      await held;
-    }
+    const timing = await timeHolds(api, cell, (done) => done < holds && performance.now() < end);
     await cell.vanish();
-    return { holds: wall.length, wallMs: spread(wall) };
+    return timing;
   } finally {
     sender.kill();
     await cloud.close();
