@@ -26,6 +26,17 @@ test("a change that throws is undone, and those in its commit are kept", async (
   store.close();
 });
 
+test("a change that is alone in its commit runs under no savepoint, and is undone all the same", async () => {
+  const store = new Store(newPath());
+  const failing = store.write(() => {
+    store.db.insert(derivation).values({ version: 1 }).run();
+    store.db.run(sql`release change`);
+  });
+  await expect(failing).rejects.toMatchObject({ cause: { message: "no such savepoint: change" } });
+  expect(await store.write(() => store.db.select().from(derivation).all())).toEqual([]);
+  store.close();
+});
+
 test("a slow backlog keeps its order, and lets other work run between its commits", async () => {
   const store = new Store(newPath());
   const order = [];

@@ -17,6 +17,12 @@ interface Write {
   reject(error: unknown): void;
 }
 
+/** Makes a change, and returns what tells its caller once it is committed. */
+function apply({ change, resolve }: Write): () => void {
+  const result = change();
+  return () => resolve(result);
+}
+
 /** The database and its one writer. Transactions never span an await, so a read sees only committed rows. */
 export class Store {
   readonly db: Db;
@@ -46,7 +52,8 @@ export class Store {
 
   /**
    * Runs `change` whole or not at all, and resolves once it is on disk. Changes asked for in one turn of the
-   * event loop run in order and, unless they take long, share one commit.
+   * event loop run in order and, unless they take long, share one commit. A write that is asked for from within a
+   * change fails with that change: it follows from something that never happened, and could repeat without pause.
    */
   write<Result>(change: () => Result): Promise<Result> {
     if (!this.#sqlite.open) return Promise.reject(new CellwrightError("offline", "The cloud is stopping."));
@@ -87,38 +94,40 @@ export class Store {
     const writes = this.#queue;
     if (writes.length === 0) return;
     this.#queue = [];
+    let later: Write[] = [];
     try {
       this.#sqlite.exec("BEGIN IMMEDIATE");
       const outcomes: (() => void)[] = [];
       const deadline = performance.now() + sliceMs;
+      // Under a savepoint, a statement takes longer for each one before it, which a rebuild cannot afford.
+      const attempt = writes.length === 1 ? apply : (write: Write) => this.#applyOrUndo(write);
       for (const write of writes) {
-        outcomes.push(this.#attempt(write));
-        if (performance.now() > deadline) this.#putBack(writes.splice(outcomes.length));
+        outcomes.push(attempt(write));
+        if (performance.now() > deadline) later = writes.splice(outcomes.length);
       }
       this.#sqlite.exec("COMMIT");
       for (const settle of outcomes) settle();
     } catch (error) {
       if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
-      for (const { reject } of writes) reject(error);
+      for (const { reject } of [...writes, ...this.#queue.splice(0)]) reject(error);
     }
+    if (later.length > 0 && this.#queue.length === 0) setImmediate(() => this.#commit());
+    this.#queue = later.concat(this.#queue);
   }
 
-  #putBack(writes: Write[]): void {
-    if (writes.length > 0 && this.#queue.length === 0) setImmediate(() => this.#commit());
-    this.#queue = writes.concat(this.#queue);
-  }
-
-  #attempt({ change, resolve, reject }: Write): () => void {
+  #applyOrUndo(write: Write): () => void {
+    const queued = this.#queue.length;
     this.#sqlite.exec("SAVEPOINT change");
     try {
-      const result = change();
+      const settle = apply(write);
       this.#sqlite.exec("RELEASE change");
-      return () => resolve(result);
+      return settle;
     } catch (error) {
       // A full disk ends the whole transaction.
       if (!this.#sqlite.inTransaction) throw error;
       this.#sqlite.exec("ROLLBACK TO change; RELEASE change");
-      return () => reject(error);
+      for (const follower of this.#queue.splice(queued)) follower.reject(error);
+      return () => write.reject(error);
     }
   }
 }

@@ -1,10 +1,19 @@
 import type { StoredImage } from "./results.ts";
 
 /** Each image in a stored tool result, with the keys that lead to it. */
-export function storedImages(result: unknown, path: string[] = []): { path: string[]; image: StoredImage }[] {
-  if (typeof result !== "object" || result === null) return [];
-  if (isStoredImage(result)) return [{ path, image: result }];
-  return Object.entries(result).flatMap(([key, value]) => storedImages(value, [...path, key]));
+export function storedImages(result: unknown): { path: string[]; image: StoredImage }[] {
+  const found: { path: string[]; image: StoredImage }[] = [];
+  const path: string[] = [];
+  (function search(value: unknown) {
+    if (typeof value !== "object" || value === null) return;
+    if (isStoredImage(value)) return void found.push({ path: [...path], image: value });
+    for (const key in value) {
+      path.push(key);
+      search(value[key as keyof typeof value]);
+      path.pop();
+    }
+  })(result);
+  return found;
 }
 
 /** A benchmark's result may have a field named `blob` of its own. */
