@@ -1,13 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 /** Calibration was developed on seeds below 100. Keep this one for acceptance: never tune on it. */
 const unseenSeed = 418_907;
 const profile = ["--profile", "sim-xarm6-uncalibrated"];
 
 test("with cameras 20 mm and 3° off, pick-brick fails, and after calibration passes 98% of 200 scenes", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const attempt = (episodes) =>
     lab.edge(
       "try",

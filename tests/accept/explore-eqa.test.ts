@@ -1,22 +1,16 @@
 import { expect, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { mutateSearch } from "../fixtures/mutate-search.ts";
+import { tryShipped } from "../fixtures/try.ts";
 
-const task = ["--task", "answer-question"];
+const task = "answer-question";
 
 /** How many of 200 scenes, which nothing was tuned on, a program answers. They run in four parts at once. */
 async function answered(program: string) {
-  const lab = new Lab();
-  try {
-    const parts = await Promise.all(
-      [0, 50, 100, 150].map((first) =>
-        lab.edge("try", program, ...task, "--seed", 20270102, "--first", first, "--episodes", 50),
-      ),
-    );
-    expect(parts.map(({ episodes }) => episodes)).toEqual([50, 50, 50, 50]);
-    return parts.reduce((sum, { succeeded }) => sum + succeeded, 0);
-  } finally {
-    await lab.close();
-  }
+  const parts = await Promise.all(
+    [0, 50, 100, 150].map((first) => tryShipped(program, { task, seed: 20_270_102, first, episodes: 50 })),
+  );
+  expect(parts.map(({ episodes }) => episodes)).toEqual([50, 50, 50, 50]);
+  return parts.reduce((sum, { succeeded }) => sum + succeeded, 0);
 }
 
 test("explore-eqa-rules answers at least half of 200 unseen scenes, well above the random agent", async () => {
@@ -25,25 +19,10 @@ test("explore-eqa-rules answers at least half of 200 unseen scenes, well above t
   console.log(JSON.stringify({ rules, random }));
   expect(rules).toBeGreaterThanOrEqual(100);
   expect(rules - random).toBeGreaterThanOrEqual(40);
-}, 3_600_000);
+});
 
 test("a mutate search runs on explore-eqa-rules", async () => {
-  const lab = new Lab();
-  try {
-    await lab.up("--sim", 3, "--sim-profile", "sim-house");
-    const asked = [...task, "--optimizer", "mutate", "--episodes", 150, "--seed", 1, "--wait"];
-    const search = await lab.cellwright(
-      "search",
-      "explore-eqa-rules",
-      ...asked,
-      "--param",
-      "stepsPerMetre=1",
-    );
-    console.log(JSON.stringify(search));
-    expect(search).toMatchObject({ confirmed: expect.any(Boolean) });
-    expect(search.episodes).toBeGreaterThan(50);
-    expect(search.episodes).toBeLessThanOrEqual(150);
-  } finally {
-    await lab.close();
-  }
-}, 3_600_000);
+  const more = ["--param", "stepsPerMetre=1"];
+  const search = await mutateSearch("explore-eqa-rules", { task, profile: "sim-house", more });
+  expect(search.episodes).toBeGreaterThan(50);
+});

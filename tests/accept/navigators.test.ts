@@ -1,6 +1,5 @@
-import { availableParallelism } from "node:os";
 import { describe, expect, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { mutateSearch } from "../fixtures/mutate-search.ts";
 import { tryShipped } from "../fixtures/try.ts";
 
 /** Never tune on these scenes. */
@@ -20,15 +19,7 @@ describe.each([
     expect(rules.succeeded - random.succeeded).toBeGreaterThanOrEqual(60);
   });
 
-  test("can be searched by mutate", async ({ onTestFinished }) => {
-    const lab = new Lab();
-    onTestFinished(() => lab.close());
-    await lab.up("--sim", Math.min(8, Math.ceil(availableParallelism() / 2)), "--sim-profile", "sim-house");
-    const asked = ["--task", task, "--optimizer", "mutate", "--episodes", 150, "--seed", 1];
-    const search = await lab.cellwright("search", program, ...asked, "--wait");
-    console.log(JSON.stringify(search));
-    expect(search.error).toBeUndefined();
-    expect(search.episodes).toBeGreaterThan(50);
-    expect(search.episodes).toBeLessThanOrEqual(150);
+  test("can be searched by mutate", async () => {
+    expect((await mutateSearch(program, { task, profile: "sim-house" })).episodes).toBeGreaterThan(50);
   });
 });

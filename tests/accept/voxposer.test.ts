@@ -1,15 +1,9 @@
-import { availableParallelism } from "node:os";
-import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
+import { mutateSearch } from "../fixtures/mutate-search.ts";
 
 /** Never tune on these scenes. */
 const unseen = ["--seed", 20_270_102];
-
-function newLab() {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
-  return lab;
-}
 
 async function successes(lab, program, task, episodes, ...more) {
   const tried = await lab.edge("try", program, "--task", task, "--episodes", episodes, ...unseen, ...more);
@@ -39,7 +33,7 @@ export async function main(ctx) {
 }`;
 
 test("voxposer-rules solves most of 200 unseen scenes, far more than a random agent, or itself with avoidance off", async () => {
-  const lab = newLab();
+  const lab = disposableLab();
   lab.write({ "random/main.ts": randomAgent });
   const task = "pick-around-obstacle";
   const [first, second, random, blind] = await Promise.all([
@@ -57,17 +51,12 @@ test("voxposer-rules solves most of 200 unseen scenes, far more than a random ag
 test.each(["set-beside", "sort-blocks", "stack-blocks"])(
   "voxposer-rules solves most of 30 unseen scenes of %s",
   async (task) => {
-    expect(await successes(newLab(), "voxposer-rules", task, 30)).toBeGreaterThanOrEqual(15);
+    expect(await successes(disposableLab(), "voxposer-rules", task, 30)).toBeGreaterThanOrEqual(15);
   },
 );
 
 test("a mutate search runs on voxposer-rules", async () => {
-  const lab = newLab();
-  await lab.up("--sim", Math.min(8, Math.ceil(availableParallelism() / 2)));
-  const asked = ["--task", "pick-around-obstacle", "--optimizer", "mutate", "--episodes", 150, "--seed", 1];
-  const search = await lab.cellwright("search", "voxposer-rules", ...asked, "--wait");
-  console.log(JSON.stringify(search));
-  expect(search.error).toBeUndefined();
-  expect(search.episodes).toBeGreaterThan(0);
-  expect(search.episodes).toBeLessThanOrEqual(150);
+  expect((await mutateSearch("voxposer-rules", { task: "pick-around-obstacle" })).episodes).toBeGreaterThan(
+    0,
+  );
 });

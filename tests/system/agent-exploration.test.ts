@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 import { exploring } from "../fixtures/exploring.ts";
-import { Lab } from "../fixtures/lab.ts";
 import { scriptedAgent } from "../fixtures/scripted-agent.ts";
 
 /** Resets every scene, and accepts an episode in which the fingers closed on the cube and then rose. */
@@ -18,8 +18,7 @@ async function operate(api) {
 }
 
 test("an unattended agent solves a task by hand, repairs a strict check and deploys, judged by an operator", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const { api, explore, said, transcript } = await exploring(lab, "--sim", 1, "--sim-operator", 1);
   const id = await explore("operator", "--deploy-episodes", 2);
   const agent = await scriptedAgent(

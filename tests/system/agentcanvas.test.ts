@@ -1,13 +1,15 @@
 // AgentCanvas's own server and nodesets, from the checkout in CELLWRIGHT_AGENTCANVAS. The python3 on the PATH needs
 // fastapi, uvicorn, httpx, msgpack, numpy, numpy-quaternion, networkx, pillow and pydantic-settings.
+
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { packagePath } from "@cellwright/host/package-path";
 import { corridorCell, corridorTask, secret } from "@cellwright/host/remote/fixtures/scripted-node-server";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { built, Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
+import { built } from "../fixtures/lab.ts";
 
 const checkout = process.env.CELLWRIGHT_AGENTCANVAS;
 
@@ -15,8 +17,7 @@ const checkout = process.env.CELLWRIGHT_AGENTCANVAS;
 function hosting(environment, port, files = {}) {
   const ask = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
   const [python, ...prefixes] = execFileSync("python3", ["-c", ask]).toString().trim().split("\n");
-  const lab = new Lab({ ...built });
-  onTestFinished(() => lab.close());
+  const lab = disposableLab({ ...built });
   lab.write(files);
   const read = [
     "/usr",

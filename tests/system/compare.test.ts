@@ -1,9 +1,8 @@
-import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 test("pick-brick is confirmed over a program that does nothing, by the simulator's own progress score", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   lab.write({
     "idle/main.ts": "export function main() { return { success: true, scores: { progress: 1 } }; }",
   });

@@ -9,7 +9,8 @@ import { findEnclosure } from "@cellwright/edge/sandbox/enclosure";
 import { findBubblewrap, findOnPath, spawnConfined } from "@cellwright/host/confine";
 import { packagePath } from "@cellwright/host/package-path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { built, Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
+import { built } from "../fixtures/lab.ts";
 
 /** Ubuntu 22.04's knows neither option. */
 function putOldOnPath() {
@@ -45,8 +46,7 @@ test.each(["this machine's", "an old"])(
 );
 
 test("code that got past SES would still reach no server, socket, scene or other process", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const addresses = [{ host: "127.0.0.1", port: 0 }, { path: join(lab.folder, "socket") }];
   for (const address of addresses) {
     const server = createServer((socket) => socket.destroy()).listen(address);
@@ -68,8 +68,7 @@ test("code that got past SES would still reach no server, socket, scene or other
 });
 
 test("a program inherits no descriptor that its cell left inheritable, as DDS leaves its sockets", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   lab.write({ secret: "the truth", "peek.py": "import os\ndef main(ctx): return os.read(40, 99).decode()" });
   const secret = openSync(join(lab.folder, "secret"));
   // Node makes those that it starts with uninheritable, but only up to the first gap after 15.
@@ -83,8 +82,7 @@ test("a program inherits no descriptor that its cell left inheritable, as DDS le
 });
 
 test("a TypeScript program runs under bubblewrap where there is one, and runs without it", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   async function sandboxCheck(env) {
     const said = await lab.run("cellwright-edge", ["doctor", "--profile", "sim-xarm6"], env);
     return (said.error?.details ?? said).checks.find(({ check }) => check === "sandbox");

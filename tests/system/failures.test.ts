@@ -1,7 +1,7 @@
 import { newId } from "@cellwright/protocol/record/ids";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { ada, simulatedCell, task } from "../../edge/fixtures/cells.ts";
-import { Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 const strict = "await ctx.check('near', 2, 1);";
 const ofKind = ({ events }, kind) => events.filter((event) => event.kind === kind).map(({ data }) => data);
@@ -66,8 +66,7 @@ test("a call for help that outlasts the arming fails, and a hold in the judge pr
 });
 
 test("try explains a stop by lifting each check in the replay's way", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   lab.write({
     "idle/main.ts": `export async function main(ctx) { ${strict} await ctx.check('far', 3, 1); }`,
   });

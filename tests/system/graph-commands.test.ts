@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "@cellwright/host/package-path";
-import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 const page = readFileSync(packagePath("docs/graphs.md"), "utf8");
 const example = (language) => page.split(`\`\`\`${language}\n`)[1].split("```")[0];
 
 test("the manual's graph and node are saved from Windows files, run by version, and replayed", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const graph = JSON.parse(example("json"));
   graph.nodes.up = { use: "./nodes.ts#above", values: { position: [0, 0, 1] }, params: { height: 0.25 } };
   lab.write({ "count/graph.json": JSON.stringify(graph, null, 2), "count/nodes.ts": example("ts") });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { tieToLoopback } from "@cellwright/edge/drivers/ros/loopback";
 import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 /** A process or a descriptor may go while it is being read. */
 function unlessGone(read) {
@@ -36,8 +36,7 @@ function socketsOf(root) {
 }
 
 test("by default every socket of the cloud and its cell is on loopback, through a deployment", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const { child, mqttPort } = await lab.up();
   const seen = new Set();
   const look = () => {

@@ -1,15 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { storedImages } from "@cellwright/protocol/tools/images";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test, vi } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
 /** A cloud and one paced cell, each a process of the test's own, so that either can be killed. */
 async function cloudAndCell() {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const site = { lab, cloud: await lab.up("--sim", 0) };
   await lab.edge("enrol", (await lab.cellwright("cells", "add", "bench")).token);
   const folder = join(lab.folder, ".cellwright/cell/journal");
@@ -110,8 +109,7 @@ test("a hold outlasts the daemon, and is cleared at the cell by naming it", asyn
 });
 
 test("up, killed outright and started again on other ports, finishes its deployment", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const first = await lab.up("--pace", 4);
   const { id } = await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 3);
   await until(async () =>

@@ -1,13 +1,12 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test, vi } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 const until = (check) => vi.waitFor(check, { timeout: 180_000, interval: 500 });
 
 test("after the loss of the cloud's disk, a cell makes good an episode and its frames", async () => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   let cloud = await lab.up("--sim", 0, "--data", "lost");
   const enrol = async () => lab.edge("enrol", (await lab.cellwright("cells", "add", "bench")).token);
   const startCell = () => lab.start("cellwright-edge", ["run", "--profile", "sim-xarm6"]);

@@ -14,7 +14,7 @@ import {
   searching,
 } from "../../cloud/lab/search/fixtures/searching.ts";
 import { splitBudget } from "../../cloud/lab/statistics/budget.ts";
-import { Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 import { scriptedAgent } from "../fixtures/scripted-agent.ts";
 
 const planted = (main, more = {}) => edit({}, 0, { files: { ...files, "main.ts": main, ...more } });
@@ -41,8 +41,7 @@ const ownTask = { "task.yaml": JSON.stringify({ ...task, scene: { ...task.scene,
 
 test("candidates that reach for the truth, or bring their own task, score nothing in the real sandbox", async () => {
   const site = await disposableCloud();
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const { token } = await site.api.cells.add.mutate({ cell: "bench" });
   await lab.start("cellwright-edge", ["run", "--profile", "sim-xarm6", "--enrol", token]);
   scriptOptimizer([planted(readsTheDisk), planted(looksAround), planted(claimsSuccess, ownTask)]);
@@ -134,8 +133,7 @@ test("search --agent runs the proposer, and prints the result as JSON", async ()
   scriptOptimizer([
     { implement: { parent: 0, name: "more", thought: "", instructions: "Raise the skill." } },
   ]);
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   Object.assign(lab.env, { CELLWRIGHT_URL: site.cloud.url, CELLWRIGHT_TOKEN: site.cloud.token });
   lab.write(
     Object.fromEntries(
