@@ -5,7 +5,7 @@ import { packagePath } from "./package-path.ts";
 
 export const packageVersion: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;
 
-const wantsJson = () => process.argv.includes("--json");
+export const wantsJson = () => process.argv.includes("--json");
 
 /** The root of a command line. Every subcommand takes `--json`. */
 export function commandLine(name: string, description: string): Command {
@@ -47,9 +47,11 @@ export function report(value: unknown, text: string): void {
   console.log(wantsJson() ? JSON.stringify(value) : printable(text));
 }
 
-/** Rewrites one status line on a terminal, and prints nothing elsewhere. Empty text clears it. */
+/** Rewrites one status line on a terminal, cut so that it never wraps. Empty text clears it. */
 export function progress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(text)}`);
+  const { isTTY, columns } = process.stderr;
+  const line = printable(text.replace(/\s/g, " ")).slice(0, (columns || 80) - 1);
+  if (isTTY) process.stderr.write(`\r\x1b[K${line}`);
 }
 
 /** Aligned columns; the first row is the heading. */

@@ -1,13 +1,10 @@
-import { statSync } from "node:fs";
 import { progress, report } from "@cellwright/host/command";
 import { writeDurably } from "@cellwright/host/files";
-import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Client } from "../api/client.ts";
 import type { Search } from "../audit/search.ts";
-import { pageText } from "./episodes.ts";
+import { checkOutFile } from "./out-files.ts";
 import { withCloud } from "./session.ts";
-
-const iso = (milliseconds: number) => new Date(milliseconds).toISOString();
+import { clip, iso, pageText } from "./text.ts";
 
 /** Asks for page after page until it has `limit` entries or has reached the start. */
 export async function search({ limit = 50, ...filter }: Partial<Search>): Promise<void> {
@@ -25,15 +22,14 @@ export async function search({ limit = 50, ...filter }: Partial<Search>): Promis
     }
     return { items, nextCursor: page.nextCursor };
   }).finally(() => progress(""));
-  const cut = (text: string, length: number) =>
-    text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
   const rows = items.map(({ position, receivedAt, record: { actor, cell = "-", kind, data } }) => [
     String(position),
     iso(receivedAt),
-    cut(actor, 32),
+    clip(actor, 32),
     cell,
     kind,
-    cut(JSON.stringify(data), 80),
+    clip(JSON.stringify(data), 80),
   ]);
   const heading = ["POSITION", "RECEIVED", "ACTOR", "CELL", "KIND", "DATA"];
   report({ items, nextCursor }, pageText([heading, ...rows], nextCursor));
@@ -46,10 +42,7 @@ export async function head(): Promise<void> {
 }
 
 export async function exportLedger(file: string): Promise<void> {
-  // The export takes the name by renaming, which would replace a device or a pipe rather than write to it.
-  if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
-    throw new CellwrightError("invalid_input", `${file} is not a regular file. Name a file to write.`);
-  }
+  checkOutFile(file, { force: true });
   const summary = await withCloud(async ({ api }) => {
     const { header, ...summary } = await api.audit.exportHeader.query();
     await writeDurably(file, pages(api, header, summary.entries));

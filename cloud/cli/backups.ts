@@ -9,6 +9,7 @@ import { BackupFolder } from "../backup/format.ts";
 import { type RestoreOptions, restore } from "../backup/restore.ts";
 import { hasBucket, openBucket } from "../blobs/open.ts";
 import { localDataFolder } from "./local-cloud.ts";
+import { megabytes } from "./text.ts";
 
 const usualData = () => join(homeFolder(), "data");
 const clear = () => progress("");
@@ -37,7 +38,7 @@ export async function backup(folder: string, { verify, keep, ...options }: Backu
   const blobs = (await openBucket(data, options.bucket)) ?? new BlobFolder(join(data, "blobs"));
   const made = await backUp({ data, blobs }, to, { keep, progress }).finally(clear);
   const { snapshot, entries, copied, damaged, lost, removed } = made;
-  const fresh = `${copied.blobs} of them new (${(copied.bytes / 1e6).toFixed(1)} MB)`;
+  const fresh = `${copied.blobs} of them new (${megabytes(copied.bytes)})`;
   const lines = [
     `Backed up ${data} to ${to.root} as ${snapshot}: ${entries} entries and ${made.blobs} blobs, ${fresh}.`,
     "It holds the cloud's keys, unencrypted. Keep it as private as the cloud.",

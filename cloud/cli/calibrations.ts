@@ -1,13 +1,13 @@
 import { report, table } from "@cellwright/host/command";
 import { calibrationName, residualRows, worstResidualMm } from "@cellwright/protocol/cells/calibration";
-import { type Paging, pageText } from "./episodes.ts";
 import { withCloud } from "./session.ts";
+import { iso, type Paging, pageText } from "./text.ts";
 
 export async function list(cell: string, paging: Paging): Promise<void> {
   const page = await withCloud(({ api }) => api.calibrations.list.query({ cell, ...paging }));
   const rows = page.items.map(({ number, hash, report: made, refusal, inUse, actor, at }) => [
     number && hash ? calibrationName({ number, hash }) : "-",
-    new Date(made?.madeAt ?? at).toISOString(),
+    iso(made?.madeAt ?? at),
     made?.by ?? actor,
     made ? `${worstResidualMm(made).toFixed(2)} mm` : "-",
     refusal ? `refused: ${refusal.message}` : inUse ? "in use" : "",

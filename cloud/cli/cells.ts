@@ -1,7 +1,8 @@
-import { pairs, printable, report, table } from "@cellwright/host/command";
+import { pairs, report, table } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Cell } from "../fleet/views.ts";
 import { withCloud } from "./session.ts";
+import { iso, listText, warn } from "./text.ts";
 
 const describeHold = ({ id, by, reason, confirmed }: Cell["holds"][number]) =>
   `${confirmed ? "hold" : "UNCONFIRMED hold"} ${id} by ${by}${reason && `: ${reason}`}`;
@@ -36,13 +37,13 @@ export async function list(): Promise<void> {
     ? "\nFor remedies: cellwright cells show NAME"
     : "";
   const empty = "No cell is enrolled. Add one with: cellwright cells add NAME";
-  report(cells, rows.length > 0 ? table([heading, ...rows]) + hint : empty);
+  report(cells, listText([heading, ...rows], empty) + hint);
 }
 
 export async function show(name: string): Promise<void> {
   const cell = await withCloud(({ api }) => api.cells.get.query({ cell: name }));
   const { health, drained, lastSeenAt } = cell;
-  const date = (ms: number) => new Date(ms).toISOString();
+
   const cameras = Object.entries(health?.cameras ?? {}).map(([role, fault]) => {
     const stream = health?.streams?.[role];
     const rate = stream ? ` (${stream.hertz} Hz, ${stream.ageSeconds} s old)` : "";
@@ -54,10 +55,10 @@ export async function show(name: string): Promise<void> {
     Profile: cell.profileName,
     Software: cell.software,
     Protocol: cell.protocol,
-    Drained: drained && `by ${drained.by} at ${date(drained.at)} ${drained.reason}`,
+    Drained: drained && `by ${drained.by} at ${iso(drained.at)} ${drained.reason}`,
     "Last heard":
-      lastSeenAt === null ? "never" : `${date(lastSeenAt)} from ${cell.machine} at ${cell.address}`,
-    Certificate: !cell.revoked && `until ${date(cell.certificateExpiresAt)}`,
+      lastSeenAt === null ? "never" : `${iso(lastSeenAt)} from ${cell.machine} at ${cell.address}`,
+    Certificate: !cell.revoked && `until ${iso(cell.certificateExpiresAt)}`,
     Cameras: cameras.join(", "),
     Disk: health && `${(health.diskFreeBytes / 1e9).toFixed(1)} GB free`,
     Clock: health && `${health.clockSkewSeconds.toFixed(1)} s from the cloud's`,
@@ -81,7 +82,7 @@ interface AddOptions {
 export async function add(cell: string, { label: labels, ...options }: AddOptions): Promise<void> {
   const invitation = await withCloud(({ api }) => api.cells.add.mutate({ cell, labels, ...options }));
   const until = new Date(invitation.expiresAt).toLocaleString();
-  if (invitation.warning) console.error(`warning: ${printable(invitation.warning)}`);
+  if (invitation.warning) warn(invitation.warning);
   if (process.stdout.isTTY)
     console.error(`Run this on the robot PC by ${until}, with its profile for PROFILE:`);
   report(invitation, invitation.command);

@@ -1,14 +1,19 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { progress } from "@cellwright/host/command";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { disposableCloud, temporaryFolder, until } from "../fixtures/disposable-cloud.ts";
 import { ending, ScriptedCell } from "../fixtures/scripted-cell.ts";
+import { exportLedger } from "./audit.ts";
 import { call, parseArguments } from "./call.ts";
 import { hold } from "./cells.ts";
+import { pastTime } from "./commands/options.ts";
 import { deploy } from "./deploy.ts";
+import { exportEpisodes } from "./export.ts";
 import { chooseCloud, noteLocalCloud } from "./local-cloud.ts";
+import { replay } from "./replay.ts";
 import { SimulatedCell } from "./simulated-cell.ts";
 
 const daemon = fileURLToPath(new URL("../fixtures/scripted-daemon.mjs", import.meta.url));
@@ -18,6 +23,7 @@ beforeEach(() => {
   vi.stubEnv("CELLWRIGHT_HOME", temporaryFolder());
   vi.stubEnv("CELLWRIGHT_URL", "");
   vi.stubEnv("CELLWRIGHT_TOKEN", "");
+  return () => vi.unstubAllEnvs();
 });
 
 /** A disposable cloud that commands find, and what they print. */
@@ -70,6 +76,31 @@ test("call saves images inside its folder, whatever the cell names its cameras",
 
   cell.record("call.ended", { call: 1, result: await observe() });
   await until(async () => expect(await site.episodes()).toMatchObject([{ picture: blob }]));
+});
+
+test("a pipe is never replaced by an export or a recording, even with --force", async () => {
+  const pipe = join(temporaryFolder(), "pipe");
+  execFileSync("mkfifo", [pipe]);
+  const writers = [
+    () => exportEpisodes(undefined, { out: pipe, force: true }, {}),
+    () => replay("any", { save: pipe, force: true }),
+    () => exportLedger(pipe),
+  ];
+  for (const write of writers) await expect(write()).rejects.toThrow("not a regular file");
+});
+
+test("a time is a date, a time or an age, and never a day that does not exist", () => {
+  expect(pastTime("2030-01-01T12:00Z")).toBe(Date.UTC(2030, 0, 1, 12));
+  expect(Math.round((Date.now() - pastTime("2d")) / 3_600_000)).toBe(48);
+  for (const bad of ["2030-02-30", "yesterday", "7"]) expect(() => pastTime(bad)).toThrow("not a time");
+});
+
+test("progress stays on one line of a terminal, however long the reason that a job waits", () => {
+  const write = vi.fn();
+  const terminal = vi.spyOn(process, "stderr", "get").mockReturnValue({ isTTY: true, columns: 12, write });
+  progress("No cell\nis free: 1 running an episode.");
+  terminal.mockRestore();
+  expect(write.mock.calls).toEqual([["\r\x1b[KNo cell is "]]);
 });
 
 test("hold fails while the cell has not confirmed it", async () => {

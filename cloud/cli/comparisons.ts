@@ -1,13 +1,13 @@
-import { progress, report, table } from "@cellwright/host/command";
+import { report, table } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { reuseText } from "@cellwright/protocol/tasks/benchmark";
 import type { Comparison } from "../lab/comparison/views.ts";
-import { checkCombination, type DeployOptions } from "./deploy-options.ts";
-import { type Paging, pageText } from "./episodes.ts";
+import { type DeployOptions, termsOf } from "./deploy-options.ts";
 import { follow } from "./follow.ts";
 import { chooseCloud } from "./local-cloud.ts";
 import { withCloud } from "./session.ts";
 import { readProgram, readTask } from "./task-files.ts";
+import { listText, type Paging, pageText, points, pointsBetween } from "./text.ts";
 
 interface CompareOptions extends DeployOptions {
   metric?: string;
@@ -17,8 +17,7 @@ interface CompareOptions extends DeployOptions {
   futility: boolean;
 }
 
-const points = (share: number) => (100 * share).toFixed(1);
-const signed = (share: number) => (share > 0 ? "+" : "") + points(share);
+const outOf100 = (share: number) => (100 * share).toFixed(1);
 
 const endings = {
   confirmed: "",
@@ -30,8 +29,8 @@ function describeProgress({ result, state, episodes, maxEpisodes, waiting }: Com
   const used = `${episodes} of at most ${maxEpisodes} episodes.`;
   if (!result?.pairs) return [result ? "" : "Blind until it ends.", used, waiting].join(" ").trim();
   const { verdict, gain, interval, pairs } = result;
-  const range = `95% interval ${signed(interval.low)} to ${signed(interval.high)}`;
-  const standing = `${state === "running" ? "So far" : "Result"}: ${verdict}, ${signed(gain)} points (${range})`;
+  const range = `95% interval ${pointsBetween(interval)}`;
+  const standing = `${state === "running" ? "So far" : "Result"}: ${verdict}, ${points(gain)} points (${range})`;
   return [`${standing} on ${pairs} pairs.`, used, waiting].join(" ").trim();
 }
 
@@ -41,7 +40,7 @@ function sideTable({ baseline, candidate, result, metric }: Comparison): string 
     JSON.stringify(baseline.params[name]) !== JSON.stringify(candidate.params[name]);
   const rows = Object.entries({ baseline, candidate }).map(([side, { name, hash, params }]) => {
     const own = Object.entries(params).filter(([key]) => baseline.hash === candidate.hash && differs(key));
-    const mean = result?.pairs ? points(result.means[side as "baseline" | "candidate"]) : "-";
+    const mean = result?.pairs ? outOf100(result.means[side as "baseline" | "candidate"]) : "-";
     const settings = own.map(([key, value]) => `${key}=${JSON.stringify(value)}`);
     return [side, [name, ...settings].join(" "), hash.slice(0, 12), mean];
   });
@@ -67,16 +66,13 @@ function reportComparison(comparison: Comparison): void {
 }
 
 export async function compare(baseline: string, candidate: string, options: CompareOptions): Promise<void> {
-  checkCombination(options);
-  const { episodes, metric, precision, futility, priority } = options;
+  const { metric, precision, futility } = options;
   const request = {
     baseline: await readProgram(baseline, options.baselineParam),
     candidate: await readProgram(candidate, options.candidateParam),
     ...(await readTask(options.task)),
-    ...{ episodes, metric, precision, futility, priority },
-    selector: { labels: options.label, cells: options.cell },
-    caps: { hours: options.maxHours, prompts: options.maxPrompts },
-    models: options.model && { names: options.model, spend: options.spend },
+    ...termsOf(options),
+    ...{ metric, precision, futility },
   };
   const cloud = chooseCloud();
   const created = await withCloud(({ api }) => api.comparisons.create.mutate(request), cloud);
@@ -88,7 +84,7 @@ export async function compare(baseline: string, candidate: string, options: Comp
     read: ({ api }) => api.comparisons.get.query({ id }),
     isOver: ({ state }) => state !== "running",
     describe: describeProgress,
-  }).finally(() => progress(""));
+  });
   const { state, reason } = ended;
   if (state === "finished") return reportComparison(ended);
   const trouble =
@@ -100,7 +96,7 @@ export async function list({ limit, cursor }: Paging): Promise<void> {
   const page = await withCloud(({ api }) => api.comparisons.list.query({ limit, cursor }));
   const rows = page.items.map(({ id, task, baseline, candidate, metric, status, episodes, result }) => [
     ...[id, task, baseline.name, candidate.name, metric, status, String(episodes)],
-    result ? (result.pairs > 0 ? `${result.verdict}, ${signed(result.gain)}` : "-") : "blind",
+    result ? (result.pairs > 0 ? `${result.verdict}, ${points(result.gain)}` : "-") : "blind",
   ]);
   const heads = ["COMPARISON", "TASK", "BASELINE", "CANDIDATE", "METRIC", "STATUS", "EPISODES", "RESULT"];
   report(page, pageText([heads, ...rows], page.nextCursor));
@@ -114,12 +110,9 @@ export async function pairs(id: string): Promise<void> {
   const taken = await withCloud(({ api }) => api.comparisons.pairs.query({ id }));
   const rows = taken.map(({ baseline, candidate }, nth) => [
     String(nth + 1),
-    ...[baseline, candidate].flatMap(({ episode, score }) => [episode, points(score)]),
+    ...[baseline, candidate].flatMap(({ episode, score }) => [episode, outOf100(score)]),
   ]);
-  report(
-    taken,
-    rows.length > 0 ? table([["PAIR", "BASELINE", "SCORE", "CANDIDATE", "SCORE"], ...rows]) : "No pairs.",
-  );
+  report(taken, listText([["PAIR", "BASELINE", "SCORE", "CANDIDATE", "SCORE"], ...rows], "No pairs."));
 }
 
 export async function change(verb: "pause" | "resume" | "cancel", id: string): Promise<void> {

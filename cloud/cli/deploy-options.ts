@@ -38,8 +38,23 @@ export function checkCombination(options: DeployOptions): void {
   if (!rollout && (stages ?? stageEpisodes ?? minSuccess ?? from) !== undefined) {
     throw invalid("--stages, --stage-episodes, --min-success and --from need --rollout.");
   }
-  if (options.spend !== undefined && !options.model) throw invalid("--spend needs --model.");
   if (fromParam && from === undefined) throw invalid("--from-param needs --from.");
+}
+
+/** Where a deployment or a comparison runs, and what it may use. */
+export function termsOf(options: DeployOptions) {
+  return {
+    episodes: options.episodes,
+    priority: options.priority,
+    selector: { labels: options.label, cells: options.cell },
+    caps: { hours: options.maxHours, prompts: options.maxPrompts },
+    models: modelsOf(options),
+  };
+}
+
+export function modelsOf({ model, spend }: Pick<DeployOptions, "model" | "spend">) {
+  if (spend !== undefined && !model) throw invalid("--spend needs --model.");
+  return model && { names: model, spend };
 }
 
 /** Milliseconds since 1970. A time with no offset is read in `tz`. */

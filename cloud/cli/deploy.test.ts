@@ -3,22 +3,22 @@ import { join } from "node:path";
 import { commandLine } from "@cellwright/host/command";
 import { locate } from "@cellwright/host/shipped";
 import sharp from "sharp";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
+import { pointCommandsAt } from "../fixtures/commands.ts";
 import { disposableCloud, temporaryFolder } from "../fixtures/disposable-cloud.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
+import { addEpisodeCommands } from "./commands/episodes.ts";
 import { addJobCommands } from "./commands/job.ts";
 import { startTime } from "./deploy-options.ts";
 import { readTask } from "./task-files.ts";
 
 async function commandSite() {
   const site = await disposableCloud();
-  vi.stubEnv("CELLWRIGHT_URL", site.cloud.url);
-  vi.stubEnv("CELLWRIGHT_TOKEN", site.cloud.token);
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  onTestFinished(() => [vi.unstubAllEnvs(), log.mockRestore()]);
+  const log = pointCommandsAt(site.cloud);
   const run = async (line, ...more) => {
     const root = commandLine("cellwright", "");
     addJobCommands(root);
+    addEpisodeCommands(root);
     await root.parseAsync([...line.split(" "), ...more], { from: "user" });
     return log.mock.lastCall[0];
   };

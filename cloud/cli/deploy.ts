@@ -1,7 +1,13 @@
-import { progress } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Deployment } from "../jobs/deployments.ts";
-import { checkCombination, type DeployOptions, localZone, stagesOf, startTime } from "./deploy-options.ts";
+import {
+  checkCombination,
+  type DeployOptions,
+  localZone,
+  stagesOf,
+  startTime,
+  termsOf,
+} from "./deploy-options.ts";
 import { describeProgress, reportDeployment } from "./deployments.ts";
 import { follow } from "./follow.ts";
 import { chooseCloud } from "./local-cloud.ts";
@@ -11,15 +17,13 @@ import { readProgram, readTask } from "./task-files.ts";
 
 export async function readDeployment(nameOrPath: string, options: DeployOptions) {
   checkCombination(options);
-  const { episodes, seed, priority, from } = options;
+  const { seed, from } = options;
   const incumbent = from === undefined ? null : await readProgram(from, options.fromParam);
   return {
     program: await readProgram(nameOrPath, options.param),
     ...(await readTask(options.task)),
-    ...{ episodes, seed, priority },
-    selector: { labels: options.label, cells: options.cell },
-    caps: { hours: options.maxHours, prompts: options.maxPrompts },
-    models: options.model && { names: options.model, spend: options.spend },
+    ...termsOf(options),
+    seed,
     rollout: options.rollout ? { stages: stagesOf(options), from: incumbent } : null,
   };
 }
@@ -37,7 +41,7 @@ export async function deploy(nameOrPath: string, options: DeployOptions): Promis
   const created = await withCloud(({ api }) => api.deployments.create.mutate({ ...request, at }), cloud);
   if (!options.wait) return reportDeployment(created);
 
-  const ended = await waitFor(created.id, cloud.token).finally(() => progress(""));
+  const ended = await waitFor(created.id, cloud.token);
   const trouble = troubleWith(ended);
   if (!trouble) return reportDeployment(ended);
   const { id, state, status, reason, rollout, episodes, succeeded } = ended;

@@ -2,8 +2,8 @@ import { report, table } from "@cellwright/host/command";
 import { money } from "@cellwright/protocol/models/settings";
 import type { Deployment, DeploymentCell } from "../jobs/deployments.ts";
 import type { Tally } from "../jobs/rollout.ts";
-import { type Paging, pageText, programText } from "./episodes.ts";
 import { withCloud } from "./session.ts";
+import { type Paging, pageText, programText } from "./text.ts";
 
 type Progress = Pick<
   Deployment,

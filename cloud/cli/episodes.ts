@@ -5,17 +5,7 @@ import type { Client } from "../api/client.ts";
 import type { EpisodeFilter } from "../episodes/queries.ts";
 import type { Episode } from "../episodes/tables.ts";
 import { withCloud } from "./session.ts";
-
-export interface Paging {
-  cursor?: number;
-  limit?: number;
-}
-
-/** A page as a table, with the way to the next. */
-export function pageText(rows: string[][], nextCursor: number | null): string {
-  if (rows.length === 1) return "There are none.";
-  return table(rows) + (nextCursor === null ? "" : `\nOlder ones: --cursor ${nextCursor}`);
-}
+import { clip, iso, pageText, programText } from "./text.ts";
 
 export function describeEnding({
   outcome,
@@ -28,12 +18,10 @@ export function describeEnding({
   return [[outcome, reason?.message].filter(Boolean).join(": "), ...(conditions ?? [])].join("\n");
 }
 
-export const programText = ({ name, hash }: { name: string; hash: string }) => `${name}@${hash.slice(0, 8)}`;
-
 function describeTrail({ judgements }: Episode): string {
   const lines = (judgements ?? []).map(({ by, at, from, to, note }) => {
     const what = from === "pending" ? `judged it ${to}` : `corrected it from ${from} to ${to}`;
-    return `${new Date(at).toISOString()}  ${by} ${what}${note && `: ${note}`}`;
+    return `${iso(at)}  ${by} ${what}${note && `: ${note}`}`;
   });
   const byCell = judgements?.[0] && judgements[0].from !== "pending";
   return [...(byCell ? ["Its cell gave the first verdict."] : []), ...lines].join("\n");
@@ -90,9 +78,8 @@ export async function show(id: string): Promise<void> {
   const { episode, entries } = await withCloud(({ api }) => wholeEpisode(api, id));
   const records = entries.map(({ record }) => record);
   const lines = records.map((record) => {
-    const data = JSON.stringify(record.data);
     const time = "t" in record && record.t !== undefined ? record.t.toFixed(2) : "";
-    return [time, record.kind, data.length > 100 ? `${data.slice(0, 99)}…` : data];
+    return [time, record.kind, clip(JSON.stringify(record.data), 100)];
   });
   const parts = [
     table([heading, row(episode)]),

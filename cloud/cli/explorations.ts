@@ -1,11 +1,11 @@
-import { progress, report } from "@cellwright/host/command";
+import { report, wantsJson } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { ExplorationSummary } from "../lab/exploration/views.ts";
-import { type Paging, pageText } from "./episodes.ts";
 import { follow } from "./follow.ts";
 import { chooseCloud } from "./local-cloud.ts";
 import { withCloud } from "./session.ts";
 import { readTask } from "./task-files.ts";
+import { type Paging, pageText } from "./text.ts";
 import { rateText, versionTable } from "./versions.ts";
 
 interface ExploreOptions extends Partial<ExplorationSummary["budget"]["caps"]> {
@@ -70,13 +70,13 @@ export async function explore({
   if (!wait) return report(created, text);
 
   const { id } = created;
-  if (!process.argv.includes("--json")) process.stderr.write(`${text}\n\n`);
+  if (!wantsJson()) process.stderr.write(`${text}\n\n`);
   const ended = await follow({
     ...{ what: "Exploration", id, token: cloud.token, pollMs: 500 },
     read: ({ api }) => api.explorations.get.query({ id }),
     isOver: ({ state }) => state !== "running",
     describe: describeProgress,
-  }).finally(() => progress(""));
+  });
   if (ended.state === "finished") return report(ended, headline(ended));
   const { state, cap, result, reason } = ended;
   throw new CellwrightError(reason?.code ?? "halted", headline(ended), { id, state, cap, result });

@@ -9,13 +9,15 @@ import type { z } from "zod";
 import type { Client } from "../api/client.ts";
 import type { episodeFilterSchema } from "../episodes/queries.ts";
 import type { Missing } from "../exports/mcap.ts";
+import { checkOutFile } from "./out-files.ts";
 import { withCloud } from "./session.ts";
+import { megabytes } from "./text.ts";
 
 type Filter = z.input<typeof episodeFilterSchema>;
 
 export async function exportEpisodes(
   id: string | undefined,
-  { out, force = false }: { out?: string; force?: boolean },
+  { out, force }: { out?: string; force?: boolean },
   filter: Filter,
 ): Promise<void> {
   if (filter.limit !== undefined || filter.cursor !== undefined)
@@ -30,8 +32,7 @@ export async function exportEpisodes(
     throw new CellwrightError("invalid_input", "An MCAP file holds one episode. Give its id.");
   if (!existsSync(dirname(file)))
     throw new CellwrightError("not_found", `There is no folder ${dirname(file)}.`);
-  if (!force && existsSync(file))
-    throw new CellwrightError("conflict", `${file} exists. Replace it with --force.`);
+  checkOutFile(file, { force });
   await withCloud((client) =>
     id === undefined ? saveCsv(client, filter, file) : saveMcap(client, id, file),
   );
@@ -65,12 +66,12 @@ async function saveMcap({ api }: Client, id: string, file: string): Promise<void
       const buffer = Buffer.from(answer.base64, "base64");
       ({ done, missing } = answer);
       bytes += buffer.length;
-      progress(`${(bytes / 1e6).toFixed(0)} MB`);
+      progress(megabytes(bytes));
       yield buffer;
     }
   });
   const lacks = missing.map(({ topic, blob, reason }) => `\nMissing from ${topic}: blob ${blob}. ${reason}`);
-  report({ file, bytes, missing }, `Saved ${(bytes / 1e6).toFixed(1)} MB to ${file}.${lacks.join("")}`);
+  report({ file, bytes, missing }, `Saved ${megabytes(bytes)} to ${file}.${lacks.join("")}`);
 }
 
 /** An export that fails part-way leaves no file that could pass for a whole one. */

@@ -1,7 +1,8 @@
-import { report, table } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import type { CheckMargins } from "../lab/reports/margins.ts";
 import type { Report } from "../lab/reports/report.ts";
 import { withCloud } from "./session.ts";
+import { listText } from "./text.ts";
 
 export async function episodeReport(id: string, { against }: { against?: string }): Promise<void> {
   const found = await withCloud(({ api }) => api.reports.episode.query({ id, lastSuccess: against }));
@@ -72,5 +73,5 @@ export async function margins(deployment: string, { program }: { program?: strin
   const checks = await withCloud(({ api }) =>
     api.reports.margins.query({ deployment, programHash: program }),
   );
-  report(checks, checks.length > 0 ? table([heading, ...checks.map(row)]) : "No episode has made a check.");
+  report(checks, listText([heading, ...checks.map(row)], "No episode has made a check."));
 }

@@ -2,6 +2,7 @@ import { report, table } from "@cellwright/host/command";
 import { describePlace, isSummary } from "@cellwright/protocol/graph/firings";
 import type { IndexedFiring } from "../debugging/firings.ts";
 import { withCloud } from "./session.ts";
+import { clip } from "./text.ts";
 
 const width = 90;
 
@@ -10,7 +11,7 @@ function brief(values: object): string {
     if (isSummary(value)) return `<${value.$log}>`;
     return typeof value === "number" ? Number(value.toPrecision(5)) : value;
   });
-  return text.length > width ? `${text.slice(0, width - 1)}…` : text;
+  return clip(text, width);
 }
 
 export function firingTable(items: IndexedFiring[]): string {

@@ -22,15 +22,9 @@ interface Followed<Job> {
 }
 
 /** Shows a job's progress until it is over, riding out a restart of the cloud. */
-export async function follow<Job>({
-  what,
-  id,
-  token,
-  pollMs,
-  read,
-  isOver,
-  describe,
-}: Followed<Job>): Promise<Job> {
+export const follow = <Job>(job: Followed<Job>) => poll(job).finally(() => progress(""));
+
+async function poll<Job>({ what, id, token, pollMs, read, isOver, describe }: Followed<Job>): Promise<Job> {
   const began = performance.now();
   let heardAt = began;
   for (;;) {

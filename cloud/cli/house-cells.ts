@@ -6,7 +6,7 @@ import { traitsOf } from "../jobs/fit.ts";
 import { SimulatedCell } from "./simulated-cell.ts";
 import { untilReady } from "./until-ready.ts";
 
-export interface HouseCellOptions {
+interface HouseCellOptions {
   count: number;
   /** Holds each cell's data folder. */
   folder: string;

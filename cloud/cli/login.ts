@@ -8,6 +8,7 @@ import { ask } from "./ask.ts";
 import { chooseCloud, forgetLogin, type Login, noteLogin, storedLogin } from "./local-cloud.ts";
 import { describeRights } from "./people.ts";
 import { withCloud } from "./session.ts";
+import { warn } from "./text.ts";
 
 /** Trades a password for a token, by way of a session that lasts no longer than the command. */
 export async function login(address: string, options: { name?: string; days: number }): Promise<void> {
@@ -26,7 +27,7 @@ export async function login(address: string, options: { name?: string; days: num
     .catch((error) => Promise.reject(explain(error, url)))
     .finally(() => send(`${url}/session`, { method: "DELETE", headers: { cookie } }));
   await noteLogin({ url, token, name: made.name });
-  if (earlier) await revoke(earlier).catch((error) => console.error(`warning: ${error.message}`));
+  if (earlier) await revoke(earlier).catch((error) => warn(error.message));
   report({ url, ...made }, `Signed in to ${url} as ${made.person} (${made.role}).`);
 }
 

@@ -1,9 +1,10 @@
-import { report, table } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { type ModelSettings, modelSettingsSchema, money } from "@cellwright/protocol/models/settings";
 import { parse, parseJson } from "@cellwright/protocol/parse";
 import { ask } from "./ask.ts";
 import { withCloud } from "./session.ts";
+import { listText } from "./text.ts";
 
 interface AddOptions extends Partial<Omit<ModelSettings, "name" | "price" | "config">> {
   config?: string;
@@ -30,7 +31,7 @@ export async function list(): Promise<void> {
   const heading = ["MODEL", "PROVIDER", "ID", "PRICE", "REQUESTS", "FAILED", "TOKENS IN", "OUT", "COST"];
   const empty =
     "There are no models. Add one with: cellwright models add NAME --provider PROVIDER --id MODEL";
-  report(models, rows.length > 0 ? table([heading, ...rows]) : empty);
+  report(models, listText([heading, ...rows], empty));
 }
 
 async function readKey(variable: string | undefined): Promise<string> {

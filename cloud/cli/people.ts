@@ -1,8 +1,9 @@
-import { report, table } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Role } from "@cellwright/protocol/rules/roles";
 import type { Rights } from "../people/roster.ts";
 import { withCloud } from "./session.ts";
+import { listText } from "./text.ts";
 
 export const describeRights = ({ role, onSite }: Rights) => `${role}, ${onSite ? "on site" : "remote"}`;
 
@@ -16,7 +17,7 @@ export async function list(): Promise<void> {
   const people = await withCloud(({ api }) => api.people.list.query());
   const rows = people.map(({ name, role, onSite, state }) => [name, role, onSite ? "yes" : "no", state]);
   const empty = "There is only the owner. Add someone with: cellwright people add NAME --role ROLE";
-  report(people, rows.length > 0 ? table([["NAME", "ROLE", "ON SITE", "STATE"], ...rows]) : empty);
+  report(people, listText([["NAME", "ROLE", "ON SITE", "STATE"], ...rows], empty));
 }
 
 export async function add(name: string, options: { role: Role; onSite?: boolean }): Promise<void> {

@@ -1,5 +1,6 @@
-import { printable, report, table } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import { withCloud } from "./session.ts";
+import { listText, warn } from "./text.ts";
 
 export async function list(): Promise<void> {
   const pools = await withCloud(({ api }) => api.pools.list.query());
@@ -7,7 +8,7 @@ export async function list(): Promise<void> {
     [name, online, workers.length, size].map(String),
   );
   const empty = "There are no pools. Make one with: cellwright pools add NAME";
-  report(pools, rows.length > 0 ? table([["POOL", "ONLINE", "ENROLLED", "SIZE"], ...rows]) : empty);
+  report(pools, listText([["POOL", "ONLINE", "ENROLLED", "SIZE"], ...rows], empty));
 }
 
 /** Prints the token alone, so that it can be piped into a secret. */
@@ -16,7 +17,7 @@ export async function add(
   { label, ...options }: { size?: number; host?: string; label?: Record<string, string> },
 ): Promise<void> {
   const made = await withCloud(({ api }) => api.pools.add.mutate({ name, labels: label, ...options }));
-  if (made.warning) console.error(printable(`warning: ${made.warning}`));
+  if (made.warning) warn(made.warning);
   report(made, made.token);
 }
 

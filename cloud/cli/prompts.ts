@@ -2,13 +2,8 @@ import { report, table } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { PromptView } from "../prompts/views.ts";
 import type { summarize } from "../prompts/waits.ts";
-import { type Paging, pageText } from "./episodes.ts";
 import { withCloud } from "./session.ts";
-
-function duration(seconds: number | null): string {
-  if (seconds === null) return "-";
-  return seconds < 120 ? `${Math.max(0, seconds).toFixed(0)} s` : `${(seconds / 60).toFixed(0)} min`;
-}
+import { duration, listText, type Paging, pageText } from "./text.ts";
 
 function standing({ state, online, claim, escalations }: PromptView): string {
   const remarks = [
@@ -41,7 +36,7 @@ export async function list({
     standing(each),
   ]);
   const more = inbox.total > rows.length ? `\nAnd ${inbox.total - rows.length} newer ones.` : "";
-  report(inbox, pageText([["PROMPT", "ASKS", "WAITING", "STATE"], ...rows], null) + more);
+  report(inbox, listText([["PROMPT", "ASKS", "WAITING", "STATE"], ...rows]) + more);
 }
 
 function verdictLines({ verdict }: PromptView) {

@@ -1,18 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { progress } from "@cellwright/host/command";
+import { progress, wantsJson } from "@cellwright/host/command";
 import { writeDurably } from "@cellwright/host/files";
 import { packagePath } from "@cellwright/host/package-path";
-import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
+import { toFailure } from "@cellwright/protocol/errors";
 import type { RunRecord } from "@cellwright/protocol/record/moments";
 import { blobsOf, type RecordingHead } from "@cellwright/protocol/record/recording";
 import { requireRecording } from "@cellwright/protocol/rules/removal";
 import type { Client } from "../api/client.ts";
 import { wholeEpisode } from "./episodes.ts";
+import { checkOutFile } from "./out-files.ts";
 import { localName } from "./programs/find.ts";
 import { withCloud } from "./session.ts";
 
@@ -27,9 +27,7 @@ interface Options {
 
 /** The cloud runs no program, so this fetches the recording and hands it to `cellwright-edge replay`. */
 export async function replay(episode: string, { program, param = {}, save, force }: Options): Promise<void> {
-  if (save !== undefined && !force && existsSync(save)) {
-    throw new CellwrightError("conflict", `${save} exists. Pass --force to replace it.`);
-  }
+  if (save !== undefined) checkOutFile(save, { force });
   const scratch = await mkdtemp(join(tmpdir(), "cellwright-replay-"));
   try {
     const path = save === undefined ? join(scratch, "recording.jsonl") : resolve(save);
@@ -38,7 +36,7 @@ export async function replay(episode: string, { program, param = {}, save, force
       ...[packagePath("dist/cellwright-edge.js"), "replay", path],
       ...(program === undefined ? [] : [`--program=${await localName(program, scratch)}`]),
       ...Object.entries(param).map(([name, value]) => `--param=${name}=${value}`),
-      ...(process.argv.includes("--json") ? ["--json"] : []),
+      ...(wantsJson() ? ["--json"] : []),
     ];
     const env = { ...process.env, CELLWRIGHT_TOKEN: undefined };
     const [code] = await once(spawn(process.execPath, args, { env, stdio: "inherit" }), "close");

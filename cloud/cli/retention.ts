@@ -1,5 +1,6 @@
 import { report } from "@cellwright/host/command";
 import { withCloud } from "./session.ts";
+import { megabytes } from "./text.ts";
 
 const describe = (days: number | null) =>
   days === null
@@ -19,7 +20,7 @@ export async function configure(days: number | null): Promise<void> {
 
 export async function run({ days, dryRun = false }: { days?: number; dryRun?: boolean }): Promise<void> {
   const done = await withCloud(({ api }) => api.retention.run.mutate({ days, dryRun }));
-  const size = `${done.blobs} blobs, ${(done.bytes / 1e6).toFixed(1)} MB`;
+  const size = `${done.blobs} blobs, ${megabytes(done.bytes)}`;
   const whose = `${done.episodes} ${done.episodes === 1 ? "episode" : "episodes"}`;
   report(done, `${dryRun ? "Would remove" : "Removed"} the recordings of ${whose}: ${size}.`);
 }

@@ -1,8 +1,8 @@
 import { report } from "@cellwright/host/command";
 import type { Schedule } from "../jobs/schedules.ts";
 import { localZone } from "./deploy-options.ts";
-import { type Paging, pageText, programText } from "./episodes.ts";
 import { withCloud } from "./session.ts";
+import { type Paging, pageText, programText } from "./text.ts";
 
 /** Swedish writes dates as ISO 8601 does. */
 const timeIn = (timeZone: string, time: number) =>

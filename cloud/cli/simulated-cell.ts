@@ -16,7 +16,7 @@ const backOffMs = { first: 200, longest: 30_000 };
 const healthyMs = 10_000;
 const stopMs = 5000;
 
-export interface CellOptions {
+interface CellOptions {
   name: string;
   /** The `cellwright-edge` script. */
   daemon: string;

@@ -1,17 +1,17 @@
 import { report, table } from "@cellwright/host/command";
-import { CellwrightError } from "@cellwright/protocol/errors";
 import type { operatorWait } from "../prompts/waits.ts";
 import type { armUse } from "../usage/arm-use.ts";
 import type { successOverTime } from "../usage/success.ts";
 import { withCloud } from "./session.ts";
+import { duration, percent } from "./text.ts";
 
 type Success = ReturnType<typeof successOverTime>;
 
-export interface StatsOptions {
+interface StatsOptions {
   by?: "deployment" | "program" | "task" | "cell";
   every?: Success["bucket"];
-  since?: string;
-  until?: string;
+  since?: number;
+  until?: number;
   cell?: string;
   deployment?: string;
   program?: string;
@@ -20,27 +20,8 @@ export interface StatsOptions {
   offset?: number;
 }
 
-const unitMs: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-/** A date or time without a zone is local. */
-export function parseTime(text: string | undefined, now: number): number | undefined {
-  if (text === undefined) return undefined;
-  const [, amount, unit = ""] = /^(\d+)([mhd])$/.exec(text) ?? [];
-  if (amount) return Math.max(0, now - Number(amount) * (unitMs[unit] ?? 0));
-  const [, date, clock] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(text) ?? [];
-  // Left to itself, JavaScript takes 30 February for a day in March.
-  const exists = date !== undefined && new Date(date).toJSON()?.startsWith(date);
-  const time = exists ? Date.parse(`${date}T${clock ?? "00:00"}`) : NaN;
-  if (time >= 0) return time;
-  throw new CellwrightError(
-    "invalid_input",
-    `"${text}" is not a time. Try 2026-03-01, 2026-03-01T14:30 or 7d.`,
-  );
-}
-
 export async function stats({ since, until, every, offset, ...filter }: StatsOptions): Promise<void> {
-  const now = Date.now();
-  const range = { from: parseTime(since, now), to: parseTime(until, now), bucket: every };
+  const range = { from: since, to: until, bucket: every };
   const { cell, limit } = filter;
   const [success, arms, operatorWait] = await withCloud(({ api }) =>
     Promise.all([
@@ -53,14 +34,7 @@ export async function stats({ since, until, every, offset, ...filter }: StatsOpt
   report({ success, arms, operatorWait }, parts.join("\n\n"));
 }
 
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 const more = (omitted: number, remedy: string) => (omitted > 0 ? `\n${omitted} more: see ${remedy}` : "");
-
-function duration(seconds: number | null): string {
-  if (seconds === null) return "-";
-  if (seconds < 120) return `${seconds.toFixed(1)} s`;
-  return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
 
 function successText({ overall, series, omitted }: Success, overTime: boolean): string {
   if (overall.episodes === 0) return "No episode has been scored.";

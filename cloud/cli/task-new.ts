@@ -10,7 +10,7 @@ import { toYaml } from "@cellwright/protocol/yaml";
 import { ask } from "./ask.ts";
 import { readPhoto } from "./task-files.ts";
 
-export interface NewTaskOptions {
+interface NewTaskOptions {
   goal?: string;
   reset?: string;
   photo?: string[];

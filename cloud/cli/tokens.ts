@@ -1,6 +1,7 @@
-import { report, table } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import type { Role } from "@cellwright/protocol/rules/roles";
 import { withCloud } from "./session.ts";
+import { listText } from "./text.ts";
 
 const when = (at: number | null) => (at === null ? "never" : new Date(at).toLocaleString());
 
@@ -14,7 +15,7 @@ export async function list(options: { all?: boolean }): Promise<void> {
     expired ? "expired" : when(expiresAt),
   ]);
   const empty = "There are no tokens. Make one with: cellwright tokens create NAME";
-  report(tokens, rows.length > 0 ? table([["PERSON", "TOKEN", "ROLE", "MADE", "EXPIRES"], ...rows]) : empty);
+  report(tokens, listText([["PERSON", "TOKEN", "ROLE", "MADE", "EXPIRES"], ...rows], empty));
 }
 
 export async function create(name: string, options: { role?: Role; days?: number }): Promise<void> {

@@ -2,15 +2,11 @@ import { report, table } from "@cellwright/host/command";
 import { money } from "@cellwright/protocol/models/settings";
 import type { Span, SpanEvent } from "../traces/span-tree.ts";
 import { withCloud } from "./session.ts";
+import { clip } from "./text.ts";
 
 const barWidth = 24;
 /** Deeper steps would push the other columns off the screen. */
 const maxIndent = 12;
-
-const oneLine = (text: string, length: number) => {
-  const line = text.replace(/\s+/g, " ");
-  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
-};
 
 function describeEvent({ name, attributes }: SpanEvent): string {
   const get = (key: string) => attributes[`cellwright.${key}`];
@@ -26,7 +22,7 @@ function describeFiring({ attributes }: Span): string {
   const short = (json: unknown) => {
     const named = String(json).replace(/\{"\$log":"(image|cloud|array)"[^{}]*\}/g, "<$1>");
     // Without quotes, and cut to four decimals.
-    return oneLine(named.replace(/"|(?<=\.\d{4})\d+(?![\de])/g, ""), 44);
+    return clip(named.replace(/"|(?<=\.\d{4})\d+(?![\de])/g, ""), 44);
   };
   return `${cost ? `${money(Number(cost))} ` : ""}${short(inputs)} -> ${short(outputs)}`;
 }
@@ -39,12 +35,12 @@ function rowsOf(span: Span, root: Span): string[][] {
   const seconds = (ms: number) => (ms / 1000).toFixed(3);
   return [
     [
-      indent + oneLine(name, 40),
+      indent + clip(name, 40),
       " ".repeat(column(start)) + "█".repeat(column(end) - column(start) + 1),
       seconds(start - root.start),
       seconds(end - start),
       tStart === null ? "" : `${tStart.toFixed(2)}-${tEnd?.toFixed(2)}`,
-      oneLine(status === "ok" ? describeFiring(span) : [status, message].filter(Boolean).join(": "), 100),
+      clip(status === "ok" ? describeFiring(span) : [status, message].filter(Boolean).join(": "), 100),
     ],
     ...events.map((event) => [
       `${indent}  · ${event.name}`,
@@ -52,7 +48,7 @@ function rowsOf(span: Span, root: Span): string[][] {
       seconds(event.time - root.start),
       "",
       event.t?.toFixed(2) ?? "",
-      oneLine(describeEvent(event), 100),
+      clip(describeEvent(event), 100),
     ]),
   ];
 }

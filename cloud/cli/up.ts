@@ -8,7 +8,8 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { newId } from "@cellwright/protocol/record/ids";
 import { type BindingOptions, planBinding } from "../api/binding.ts";
 import { type Cloud, type ScaleOptions, startCloud } from "../cloud.ts";
-import { deploymentRequestSchema, runningJobs } from "../jobs/deployments.ts";
+import { runningJobs } from "../jobs/queries.ts";
+import { deploymentRequestSchema } from "../jobs/request.ts";
 import { readDeployment } from "./deploy.ts";
 import { HouseCells } from "./house-cells.ts";
 import { noteLocalCloud } from "./local-cloud.ts";
@@ -18,7 +19,7 @@ import { untilReady } from "./until-ready.ts";
 const demo = { program: "pick-brick", task: "pick-brick", episodes: 20, attendedEpisodes: 3, pace: 2 };
 const demoActor = "cloud:demo";
 
-export interface UpOptions extends BindingOptions, ScaleOptions {
+interface UpOptions extends BindingOptions, ScaleOptions {
   data?: string;
   sim: number;
   /** Given to the cells in turn. */

@@ -1,16 +1,13 @@
-import { mkdir, readdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { report, table } from "@cellwright/host/command";
-import { CellwrightError } from "@cellwright/protocol/errors";
 import { parse } from "@cellwright/protocol/parse";
 import { type ProgramFiles, programFilesSchema } from "@cellwright/protocol/programs/program";
 import type { ExplorationSummary } from "../lab/exploration/views.ts";
 import { patchOf } from "../programs/patch.ts";
+import { writeNewFolder } from "./out-files.ts";
 import { withCloud } from "./session.ts";
+import { percent } from "./text.ts";
 
 type Versions = ExplorationSummary["versions"];
-
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 export function rateText({
   succeeded,
@@ -55,18 +52,6 @@ export async function diff(id: string, options: { from?: number; to?: number }):
 export async function source(id: string, folder: string, options: { of?: number }): Promise<void> {
   const { result } = await withCloud(({ api }) => api.explorations.get.query({ id }));
   const { version, files } = await read(id, options.of ?? result?.version ?? undefined);
-  await writeSource(folder, files);
+  await writeNewFolder(folder, parse(programFilesSchema, files, "The program"));
   report({ version, folder, files: Object.keys(files) }, `Wrote version ${version} to ${folder}.`);
-}
-
-/** Refuses a folder that holds anything. */
-export async function writeSource(folder: string, files: ProgramFiles): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  if ((await readdir(folder)).length > 0) {
-    throw new CellwrightError("conflict", `${folder} is not empty. Name a new folder.`);
-  }
-  for (const [path, text] of Object.entries(parse(programFilesSchema, files, "The program"))) {
-    await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), text);
-  }
 }

@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline";
 import { report } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
-import { pageText } from "./episodes.ts";
+import { ask } from "./ask.ts";
 import { withCloud } from "./session.ts";
+import { iso, listText } from "./text.ts";
 
 export async function list(): Promise<void> {
   const webhooks = await withCloud(({ api }) => api.prompts.webhooks.list.query());
@@ -10,22 +10,14 @@ export async function list(): Promise<void> {
     name,
     addedBy,
     String(waiting),
-    lastTriedAt === null ? "-" : `${new Date(lastTriedAt).toISOString()} ${problem ?? "Delivered."}`,
+    lastTriedAt === null ? "-" : `${iso(lastTriedAt)} ${problem ?? "Delivered."}`,
   ]);
-  report(webhooks, pageText([["WEBHOOK", "ADDED BY", "QUEUED", "LAST TRY"], ...rows], null));
+  report(webhooks, listText([["WEBHOOK", "ADDED BY", "QUEUED", "LAST TRY"], ...rows]));
 }
 
-/** Reading the address keeps it out of the shell's history and the list of processes. */
-async function readAddress(): Promise<string> {
-  if (process.stdin.isTTY) process.stderr.write("Address: ");
-  const lines = createInterface({ input: process.stdin });
-  const first = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  return first.done ? "" : first.value.trim();
-}
-
+/** Asking for the address keeps it out of the shell's history and the list of processes. */
 export async function add(name: string, given?: string): Promise<void> {
-  const url = given ?? (await readAddress());
+  const url = given ?? (await ask("Address")).trim();
   const added = await withCloud(({ api }) => api.prompts.webhooks.add.mutate({ name, url }));
   report(added, `Added ${name}. Its signing secret, which is not shown again:\n${added.secret}`);
 }

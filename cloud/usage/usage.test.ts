@@ -2,7 +2,7 @@ import { maxMessageNesting } from "@cellwright/protocol/messages/wire";
 import { wilsonInterval } from "@cellwright/protocol/proportion";
 import { rangeOf } from "@cellwright/protocol/rules/periods";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseTime, stats } from "../cli/stats.ts";
+import { stats } from "../cli/stats.ts";
 import { pointCommandsAt } from "../fixtures/commands.ts";
 import { disposableCloud, failure, task } from "../fixtures/disposable-cloud.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
@@ -123,13 +123,10 @@ test("stats prints success, cell use and operator wait", async () => {
   const log = pointCommandsAt(site.cloud);
   await site.addCell("a");
   await site.ended(await site.deploy(4));
-  await stats({ by: "cell", since: "1h" });
+  await stats({ by: "cell", since: Date.now() - 3_600_000 });
   expect(log.mock.lastCall[0]).toMatch(
     /\na +4\/4 +100\.0% +51\.0% to 100\.0%\n\nCELL USE.*\na .*\n\nNo prompt/,
   );
-  expect(parseTime("2030-01-01T12:00Z", 0)).toBe(noon);
-  for (const bad of ["2030-02-30", "yesterday", "7"])
-    expect(() => parseTime(bad, noon)).toThrow("not a time");
 });
 
 test("a record nested as deep as the link allows does not stop its journal", async () => {

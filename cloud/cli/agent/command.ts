@@ -1,6 +1,7 @@
-import { printable, report, untilStopped } from "@cellwright/host/command";
+import { report, untilStopped } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { chooseCloud } from "../local-cloud.ts";
+import { warn } from "../text.ts";
 import { isGivingUp } from "./engagement.ts";
 import { type AssignmentResult, type RunnerOptions, runAgent } from "./runner.ts";
 
@@ -55,7 +56,7 @@ export async function agent(command: string[], options: AgentOptions): Promise<v
         `${reason}\nReported: $${usd.toFixed(2)}, ${inputTokens} tokens in and ${outputTokens} out.`,
       );
     },
-    onWarning: (text) => console.error(`warning: ${printable(text)}`),
+    onWarning: warn,
   });
   if (last && isGivingUp(last) && !stop.signal.aborted) {
     throw new CellwrightError(

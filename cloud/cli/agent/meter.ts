@@ -7,8 +7,7 @@ export interface Price {
   output: number;
 }
 
-export interface Spend {
-  dollars: number;
+interface Tokens {
   inputTokens: number;
   outputTokens: number;
 }
@@ -28,7 +27,7 @@ export function costAdded(cost: Cost | null | undefined, last: number): number |
 }
 
 /** A turn's tokens. Cached ones count as input, which errs towards the dear side. */
-export function tokensOf({ usage, _meta }: PromptResponse): Omit<Spend, "dollars"> | undefined {
+export function tokensOf({ usage, _meta }: PromptResponse): Tokens | undefined {
   const sum = (...counts: (number | null | undefined)[]) =>
     Math.round(counts.reduce<number>((total, each) => total + Math.max(0, each ?? 0), 0));
   const gemini = geminiUsage.safeParse(_meta).data?.quota.token_count;
@@ -41,5 +40,5 @@ export function tokensOf({ usage, _meta }: PromptResponse): Omit<Spend, "dollars
   return inputTokens + outputTokens > 0 ? { inputTokens, outputTokens } : undefined;
 }
 
-export const priced = (tokens: Omit<Spend, "dollars">, price: Price) =>
+export const priced = (tokens: Tokens, price: Price) =>
   (tokens.inputTokens * price.input + tokens.outputTokens * price.output) / 1e6;

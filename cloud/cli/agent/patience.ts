@@ -13,7 +13,7 @@ export interface TurnEnd {
 }
 
 /** Turns in a row: with no call, with no change in the job's progress, and lost to the provider. */
-export interface Tally {
+interface Tally {
   idle: number;
   stalled: number;
   outages: number;

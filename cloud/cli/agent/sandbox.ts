@@ -97,7 +97,7 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
-export interface SandboxPlace extends ProxyEvents {
+interface SandboxPlace extends ProxyEvents {
   workspace: string;
   home: string;
   /** Serves the assignment's routes. */

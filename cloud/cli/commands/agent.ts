@@ -1,7 +1,6 @@
 import { positiveNumber } from "@cellwright/host/command";
 import { type Command, InvalidArgumentError } from "commander";
-
-const each = (text: string, earlier: string[] = []) => [...earlier, text];
+import { repeated } from "./options.ts";
 
 function price(text: string) {
   const [, input, output] = /^(\d*\.?\d+), ?(\d*\.?\d+)$/.exec(text) ?? [];
@@ -12,9 +11,13 @@ function price(text: string) {
 /** What an agent is given, and how its cost is counted. */
 export function withAgentOptions(command: Command): Command {
   return command
-    .option("--env <name[=value]>", "give the agent a variable; a provider's key also allows its host", each)
-    .option("--allow <host[:port]>", "let it reach a host (default port: 443)", each)
-    .option("--read <path>", "let it read a file or folder", each)
+    .option(
+      "--env <name[=value]>",
+      "give the agent a variable; a provider's key also allows its host",
+      repeated,
+    )
+    .option("--allow <host[:port]>", "let it reach a host (default port: 443)", repeated)
+    .option("--read <path>", "let it read a file or folder", repeated)
     .option("--home <dir>", "copy this folder into its private home")
     .option("--price <in,out>", "dollars a million tokens, for an agent that reports no cost", price)
     .option(

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { paged, repeated } from "./options.ts";
+import { paged, pastTime, repeated } from "./options.ts";
 
 const audit = () => import("../audit.ts");
 
@@ -7,15 +7,6 @@ function fingerprint(text: string): string {
   const hex = text.trim().replaceAll(":", "").toLowerCase();
   if (/^[0-9a-f]{64}$/.test(hex)) return hex;
   throw new InvalidArgumentError("Give the 64 hex digits that cellwright audit head prints.");
-}
-
-/** A date alone means local midnight, as a date and time without a zone is local too. */
-function time(text: string): number {
-  const [, date = "", rest] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d.*))?$/.exec(text) ?? [];
-  const milliseconds = Date.parse(`${date}T${rest ?? "00:00"}`);
-  // Date.parse would take 30 February for a day in March.
-  if (Number.isFinite(milliseconds) && new Date(date).toISOString().startsWith(date)) return milliseconds;
-  throw new InvalidArgumentError("Give a time such as 2027-01-31, 2027-01-31T09:30 or 2027-01-31T09:30Z.");
 }
 
 export function addAuditCommands(root: Command): void {
@@ -28,8 +19,8 @@ export function addAuditCommands(root: Command): void {
     .option("--kind <kind>", "only one kind, such as hold.requested")
     .option("--episode <id>", "only those of one episode")
     .option("--trace <id>", "only those of one trace")
-    .option("--since <time>", "received at or after this ISO 8601 date or time", time)
-    .option("--until <time>", "received before this date or time", time)
+    .option("--since <time>", "received at or after this date, time, or age such as 7d", pastTime)
+    .option("--until <time>", "received before one", pastTime)
     .action(async (text, options) => (await audit()).search({ ...options, text }));
   command
     .command("head")
@@ -42,11 +33,7 @@ export function addAuditCommands(root: Command): void {
   command
     .command("verify <file>")
     .description("check an export offline, and name the first record that was tampered with")
-    .option(
-      "--head <file>",
-      "heads kept elsewhere, from cellwright-edge heads; repeatable",
-      (file, earlier: string[] = []) => [...earlier, file],
-    )
+    .option("--head <file>", "heads kept elsewhere, from cellwright-edge heads; repeatable", repeated)
     .option("--key <fingerprint>", "the fingerprint that the cloud's key must have", fingerprint)
     .option(
       "--accept-restore <id>",

@@ -1,7 +1,6 @@
 import { pairs, positiveNumber, wholeNumber } from "@cellwright/host/command";
-import { usualSpend } from "@cellwright/protocol/models/settings";
 import type { Command } from "commander";
-import { addSteering, dollars, paged, repeated, withCellsAndCaps } from "./options.ts";
+import { addSteering, paged, withCellsAndCaps, withModels } from "./options.ts";
 
 const comparisons = () => import("../comparisons.ts");
 
@@ -21,17 +20,9 @@ export function addCompareCommands(root: Command): void {
     )
     .option("--no-futility", "go on even when confirming has become unlikely")
     .option("--wait", "wait until it ends, and fail if it fails or is cancelled");
-  withCellsAndCaps(compare)
-    .optionsGroup("Models, for graphs:")
-    .option(
-      "--model <name>",
-      "let them call this model; repeatable, and the first is their default",
-      repeated,
-    )
-    .option("--spend <usd>", `the most that they may spend together (default: ${usualSpend})`, dollars)
-    .action(async (baseline, candidate, options) =>
-      (await comparisons()).compare(baseline, candidate, options),
-    );
+  withModels(withCellsAndCaps(compare)).action(async (baseline, candidate, options) =>
+    (await comparisons()).compare(baseline, candidate, options),
+  );
 
   const list = paged(root.command("comparisons"))
     .description("list comparisons and searches' confirmations, newest first")

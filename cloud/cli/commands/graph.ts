@@ -1,7 +1,6 @@
 import { pairs } from "@cellwright/host/command";
-import { usualSpend } from "@cellwright/protocol/models/settings";
 import type { Command } from "commander";
-import { dollars, repeated, seed } from "./options.ts";
+import { seed, withModels } from "./options.ts";
 
 export function addGraphCommands(root: Command): void {
   const graph = root
@@ -20,14 +19,14 @@ export function addGraphCommands(root: Command): void {
     .command("nodes [word]")
     .description("list the shipped nodes, or show the ports and parameters of those that mention a word")
     .action(async (word) => (await import("../programs/nodes.ts")).showNodes(word));
-  graph
+  const run = graph
     .command("run <program>")
     .description("run one episode on an idle simulated cell, and print its firings")
     .requiredOption("--task <task>", "a shipped name or a path")
     .option("--seed <s>", "chooses the scene", seed, 0)
     .option("--param <name=value>", "set one of the program's parameters; repeatable", pairs)
-    .option("--cell <name>", "this simulated cell")
-    .option("--model <name>", "let it call this model; repeatable, and the first is its default", repeated)
-    .option("--spend <usd>", `the most that it may spend on models (default: ${usualSpend})`, dollars)
-    .action(async (program, options) => (await import("../programs/run.ts")).runGraph(program, options));
+    .option("--cell <name>", "this simulated cell");
+  withModels(run).action(async (program, options) =>
+    (await import("../programs/run.ts")).runGraph(program, options),
+  );
 }

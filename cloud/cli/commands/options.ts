@@ -1,4 +1,5 @@
 import { pairs, positiveNumber, wholeNumber } from "@cellwright/host/command";
+import { usualSpend } from "@cellwright/protocol/models/settings";
 import { type Command, InvalidArgumentError } from "commander";
 
 export const port = wholeNumber(0, 65535);
@@ -12,6 +13,20 @@ export const paged = (command: Command) =>
 export function dollars(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give US dollars as a number, such as 2.50.");
+}
+
+const unitMs: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** An age, or a date or time, which is local unless it has a zone. In milliseconds since 1970. */
+export function pastTime(text: string): number {
+  const [, amount, unit = ""] = /^(\d+)([mhd])$/.exec(text) ?? [];
+  if (amount) return Math.max(0, Date.now() - Number(amount) * (unitMs[unit] ?? 0));
+  const [, date, clock] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(text) ?? [];
+  // Left to itself, JavaScript takes 30 February for a day in March.
+  const exists = date !== undefined && new Date(date).toJSON()?.startsWith(date);
+  const time = exists ? Date.parse(`${date}T${clock ?? "00:00"}`) : NaN;
+  if (time >= 0) return time;
+  throw new InvalidArgumentError("It is not a time. Try 2026-03-01, 2026-03-01T14:30 or 7d.");
 }
 
 function priority(text: string): number {
@@ -29,6 +44,18 @@ export const withCellsAndCaps = (command: Command) =>
     .optionsGroup("Caps:")
     .option("--max-hours <h>", "start no episode later than this after the start", positiveNumber)
     .option("--max-prompts <n>", "ask operators at most this often", wholeNumber(0, 1_000_000));
+
+export const withModels = (command: Command) =>
+  command
+    .optionsGroup("Models, for a graph:")
+    .option("--model <name>", "let it call this model; repeatable, and the first is its default", repeated)
+    .option("--spend <usd>", `the most to spend on models, in all (default: ${usualSpend})`, dollars);
+
+export const withStages = (command: Command) =>
+  command
+    .option("--stages <sizes>", "cells in each stage (default: 1,50%,all)")
+    .option("--stage-episodes <n,...>", "episodes that a stage needs (default: 10, or as many as fit)")
+    .option("--min-success <share,...>", "least success in a stage, from 0 to 1 (default: 0.8)");
 
 const verbs = ["pause", "resume", "cancel"] as const;
 type Verb = (typeof verbs)[number];

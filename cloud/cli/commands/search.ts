@@ -1,7 +1,7 @@
 import { pairs, positiveNumber, wholeNumber } from "@cellwright/host/command";
 import { type Command, Option } from "commander";
 import { withAgentOptions } from "./agent.ts";
-import { addSteering, dollars, paged, repeated, seed } from "./options.ts";
+import { addSteering, dollars, paged, repeated, seed, withStages } from "./options.ts";
 
 const searches = () => import("../search/searches.ts");
 const candidates = () => import("../search/candidates.ts");
@@ -87,16 +87,13 @@ function addSearches(root: Command): void {
     resume: "carry on after a pause",
     cancel: "end a search and interrupt its episodes",
   });
-  list
+  const promote = list
     .command("promote <id>")
     .description("roll out a confirmed winner in stages, with the baseline as the incumbent")
     .option("--episodes <n>", "how many episodes (default: 100)", count)
     .option("--label <key=value>", "cells with this label, not the search's; repeatable", pairs)
-    .option("--cell <name>", "this cell, not the search's; repeatable", repeated)
-    .option("--stages <sizes>", "cells in each stage (default: 1,50%,all)")
-    .option("--stage-episodes <n,...>", "episodes that a stage needs (default: 10, or as many as fit)")
-    .option("--min-success <share,...>", "least success in a stage, from 0 to 1 (default: 0.8)")
-    .action(async (id, options) => (await searches()).promote(id, options));
+    .option("--cell <name>", "this cell, not the search's; repeatable", repeated);
+  withStages(promote).action(async (id, options) => (await searches()).promote(id, options));
   list
     .command("matrix")
     .description("show the confirmed gain of each optimizer on each program")

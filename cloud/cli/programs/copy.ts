@@ -1,14 +1,14 @@
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { report } from "@cellwright/host/command";
 import { editorFiles } from "@cellwright/host/editor-files";
-import { writeNewFiles } from "@cellwright/host/files";
 import { packagePath } from "@cellwright/host/package-path";
 import { loadProgram } from "@cellwright/host/program-folder";
 import { loadLayout } from "@cellwright/host/program-layout";
 import { shippedNames } from "@cellwright/host/shipped";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { isGraphFile, layoutFile } from "@cellwright/protocol/graph/format";
+import { writeNewFolder } from "../out-files.ts";
 import { openSaved, savedReference } from "./find.ts";
 import { helpFolder, writeOrigin } from "./origin.ts";
 
@@ -31,15 +31,6 @@ function withSchema(path: string, text: string): string {
   return text.replace(/^\s*\{(\s*)(?=")/, (start, gap) => `${start}"$schema": "${schema("graph")}",${gap}`);
 }
 
-async function claim(folder: string): Promise<void> {
-  const taken = () =>
-    new CellwrightError("conflict", `${folder} exists already. Name a new or empty folder.`);
-  await mkdir(folder, { recursive: true }).catch((error) => {
-    throw error.code === "EEXIST" ? taken() : error;
-  });
-  if ((await readdir(folder)).length > 0) throw taken();
-}
-
 export async function copyProgram(text: string, chosen?: string): Promise<void> {
   const { name, version, hash, kind, layout, ...program } = await open(text);
   // A folder with a shipped name could only be reached as ./NAME.
@@ -52,8 +43,7 @@ export async function copyProgram(text: string, chosen?: string): Promise<void> 
   if (Object.keys(layout).length > 0) files[layoutFile] = `${JSON.stringify(layout)}\n`;
   for (const [path, source] of Object.entries(program.files)) files[path] = withSchema(path, source);
 
-  await claim(folder);
-  await writeNewFiles(folder, files);
+  await writeNewFolder(folder, files);
   if (version !== null) await writeOrigin(folder, { name, version, hash });
   const copied = version === null ? name : `${name}@${version}`;
   const lines = [

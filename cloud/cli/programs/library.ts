@@ -7,9 +7,10 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { describeProblem } from "@cellwright/protocol/graph/plan";
 import { nameSchema } from "@cellwright/protocol/parse";
 import { withCloud } from "../session.ts";
+import { clip, iso } from "../text.ts";
 import { readOrigin, writeOrigin } from "./origin.ts";
 
-const firstLine = (text: string) => (text.split(/\n|(?<=\.) /)[0] ?? "").replace(/^(.{89}).{2,}/, "$1…");
+const firstLine = (text: string) => clip(text.split(/\n|(?<=\.) /)[0] ?? "", 90);
 const versionOf = ({ version, problems }: { version: number | null; problems: number }) =>
   `${version ?? "shipped"}${problems > 0 ? " (draft)" : ""}`;
 
@@ -27,7 +28,7 @@ export async function listVersions(name: string, { before }: { before?: number }
   const rows = versions.map((each) => [
     versionOf(each),
     each.hash.slice(0, 12),
-    new Date(each.at).toISOString(),
+    iso(each.at),
     each.actor,
     firstLine(each.message),
   ]);

@@ -1,5 +1,6 @@
-import { progress, report } from "@cellwright/host/command";
+import { report } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
+import { modelsOf } from "../deploy-options.ts";
 import { describeEnding } from "../episodes.ts";
 import { firingTable } from "../firings.ts";
 import { follow } from "../follow.ts";
@@ -34,13 +35,12 @@ async function endsOfLog(episode: string, token: string) {
 }
 
 export async function runGraph(text: string, options: RunOptions): Promise<void> {
-  const { seed, cell, model, spend } = options;
-  if (spend !== undefined && !model) throw new CellwrightError("invalid_input", "--spend needs --model.");
+  const { seed, cell } = options;
   const { name, files } = await findGraph(text);
   const request = {
     ...{ ...(await readTask(options.task)), seed, cell },
     program: { name, files, params: options.param },
-    models: model && { names: model, spend },
+    models: modelsOf(options),
   };
   const { token } = chooseCloud();
   const { id } = await withCloud(({ api }) => api.debugging.run.mutate(request));
@@ -49,12 +49,12 @@ export async function runGraph(text: string, options: RunOptions): Promise<void>
     read: ({ api }) => api.debugging.state.query({ id }),
     isOver: ({ state }) => state === "ended",
     describe: ({ state, cell }) => `${name} is ${state} on ${cell}.`,
-  }).finally(() => progress(""));
+  });
   const { episode, outcome, reason, verdict } = run;
   if (!episode || !outcome)
     throw CellwrightError.from(reason ?? { code: "halted", message: `Run ${id} never began.` });
 
-  const { firings, total } = await endsOfLog(episode, token).finally(() => progress(""));
+  const { firings, total } = await endsOfLog(episode, token);
   const lines = [
     firings.length > 0 && firingTable(firings),
     total > firings.length && `${total} firings in all: cellwright episodes firings ${episode}`,

@@ -1,9 +1,11 @@
 import { report, table } from "@cellwright/host/command";
+import { parse } from "@cellwright/protocol/parse";
 import { withDefaults } from "@cellwright/protocol/programs/defaults";
+import { programFilesSchema } from "@cellwright/protocol/programs/program";
 import { patchOf } from "../../programs/patch.ts";
+import { writeNewFolder } from "../out-files.ts";
 import { withCloud } from "../session.ts";
-import { writeSource } from "../versions.ts";
-import { points } from "./text.ts";
+import { points } from "../text.ts";
 
 const treeOf = (id: string) => withCloud(({ api }) => api.searches.tree.query({ id }));
 const read = (id: string, candidate: number) =>
@@ -45,7 +47,7 @@ export async function diff(id: string, options: { from?: number; to?: number }):
 export async function source(id: string, folder: string, options: { of?: number }): Promise<void> {
   const candidate = options.of ?? (await treeOf(id)).best;
   const { files, params } = await read(id, candidate);
-  await writeSource(folder, withDefaults(files, params));
+  await writeNewFolder(folder, parse(programFilesSchema, withDefaults(files, params), "The program"));
   report(
     { candidate, folder, files: Object.keys(files), params },
     `Wrote candidate ${candidate} to ${folder}.`,

@@ -1,10 +1,11 @@
-import { printable, untilStopped } from "@cellwright/host/command";
+import { untilStopped } from "@cellwright/host/command";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import type { Connection } from "../../api/client.ts";
 import { type AgentOptions, variablesOf } from "../agent/command.ts";
 import { isGivingUp } from "../agent/engagement.ts";
 import { runAgent } from "../agent/runner.ts";
 import { planSandbox } from "../agent/sandbox.ts";
+import { warn } from "../text.ts";
 import type { OwnAgent } from "./searches.ts";
 
 export interface ProposerOptions extends Omit<AgentOptions, "job" | "once"> {
@@ -26,7 +27,6 @@ export function wordsOf(command: string): string[] {
 export async function proposer(text: string, options: ProposerOptions) {
   const sandbox = { ...options, command: wordsOf(text), env: variablesOf(options.env ?? [], process.env) };
   await planSandbox(sandbox);
-  const warn = (warning: string) => console.error(`warning: ${printable(warning)}`);
 
   return async <Search>(cloud: Connection, job: string, wait: (agent: OwnAgent) => Promise<Search>) => {
     const stop = new AbortController();

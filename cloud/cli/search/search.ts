@@ -1,4 +1,4 @@
-import { progress, report } from "@cellwright/host/command";
+import { report, wantsJson } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { money } from "@cellwright/protocol/models/settings";
 import type { SearchSpec } from "../../lab/search/spec.ts";
@@ -7,6 +7,7 @@ import { follow } from "../follow.ts";
 import { chooseCloud } from "../local-cloud.ts";
 import { withCloud } from "../session.ts";
 import { readProgram, readTask } from "../task-files.ts";
+import { duration } from "../text.ts";
 import type { ProposerOptions } from "./proposer.ts";
 import { type OwnAgent, reportEnd, waitFor } from "./searches.ts";
 import { searchText } from "./text.ts";
@@ -55,14 +56,10 @@ export async function search(nameOrPath: string, options: SearchOptions): Promis
   if (!options.wait && !propose)
     return report(created, `${searchText(created)}\nFollow it: cellwright searches show ${id} --wait`);
 
-  if (!process.argv.includes("--json"))
-    process.stderr.write(`Search ${id} has started. It goes on if you stop this command.\n`);
+  if (!wantsJson()) process.stderr.write(`Search ${id} has started. It goes on if you stop this command.\n`);
   const wait = (own?: OwnAgent) => waitFor(id, cloud.token, own);
   reportEnd(await (propose ? propose(cloud, id, wait) : wait()));
 }
-
-const durationText = (seconds: number) =>
-  seconds < 5400 ? `${Math.ceil(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} hours`;
 
 async function estimate(request: Awaited<ReturnType<typeof readRequest>>): Promise<void> {
   const cloud = chooseCloud();
@@ -73,14 +70,14 @@ async function estimate(request: Awaited<ReturnType<typeof readRequest>>): Promi
     read: ({ api }) => api.deployments.get.query({ id }),
     isOver: ({ state }) => state !== "running",
     describe: (deployment) => `Pilot ${id}: ${describeProgress(deployment)}`,
-  }).finally(() => progress(""));
+  });
   const found = await withCloud(({ api }) =>
     api.searches.estimate.query({ ...pilot, metric: request.metric }),
   );
   const { episodes, cells, split, seconds, cost, smallestGain } = found;
   const lines = [
     `In a pilot of ${found.pilot.episodes} episodes, the baseline scored ${(100 * found.pilot.rate).toFixed(0)}%.`,
-    `Time: at most about ${durationText(seconds)} for ${episodes} episodes, with suitable cells: ${cells}.`,
+    `Time: at most about ${duration(seconds)} for ${episodes} episodes, with suitable cells: ${cells}.`,
     `Cost: at most about ${money(cost)} in its graphs' model calls.`,
     request.optimizer !== "mutate" && "The agent's own time and cost come on top.",
     `Room: about ${split.candidates} candidates, and at least ${split.confirmation / 2} held-out scenes.`,

@@ -1,13 +1,13 @@
-import { printable, progress, report, table } from "@cellwright/host/command";
+import { printable, progress, report } from "@cellwright/host/command";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Search } from "../../lab/search/views.ts";
 import { type DeployOptions, stagesOf } from "../deploy-options.ts";
 import { reportDeployment } from "../deployments.ts";
-import { type Paging, pageText } from "../episodes.ts";
 import { follow } from "../follow.ts";
 import { chooseCloud } from "../local-cloud.ts";
 import { withCloud } from "../session.ts";
-import { intervalText, points, progressText, searchText } from "./text.ts";
+import { listText, type Paging, pageText, points, pointsBetween } from "../text.ts";
+import { progressText, searchText } from "./text.ts";
 
 /** A shorter wait is only the gap between two episodes. */
 const pollsBeforeTelling = 4;
@@ -36,9 +36,9 @@ export function waitFor(id: string, token: string, agent?: OwnAgent): Promise<Se
         progress("");
         console.error(printable(why));
       }
-      return progressText({ ...search, waiting: null }).slice(0, (process.stderr.columns || 80) - 1);
+      return progressText({ ...search, waiting: null });
     },
-  }).finally(() => progress(""));
+  });
 }
 
 /** Finding no gain is a result, and not a failure. */
@@ -87,11 +87,11 @@ export async function matrix(): Promise<void> {
     cells.flatMap((cell, nth) => {
       if (!cell) return [];
       const { confirmed, verdict, gain, interval, searches, axes, change } = cell;
-      const shown = confirmed && interval ? `${points(gain)} (${intervalText(interval)})` : verdict;
+      const shown = confirmed && interval ? `${points(gain)} (${pointsBetween(interval)})` : verdict;
       const names = [program, task, metric, found.optimizers[nth] ?? ""];
       return [[...names, String(searches), shown, axes.join(", "), change.join(" ")]];
     }),
   );
   const head = ["PROGRAM", "TASK", "METRIC", "OPTIMIZER", "SEARCHES", "CONFIRMED GAIN", "AXES", "CHANGE"];
-  report(found, rows.length > 0 ? table([head, ...rows]) : "No search has finished.");
+  report(found, listText([head, ...rows], "No search has finished."));
 }

@@ -2,12 +2,9 @@ import { table } from "@cellwright/host/command";
 import { money } from "@cellwright/protocol/models/settings";
 import { reuseText } from "@cellwright/protocol/tasks/benchmark";
 import type { Search } from "../../lab/search/views.ts";
+import { points, pointsBetween } from "../text.ts";
 
 type Result = NonNullable<Search["result"]>;
-
-export const points = (gain: number) => `${gain < 0 ? "" : "+"}${(100 * gain).toFixed(1)}`;
-export const intervalText = ({ low, high }: { low: number; high: number }) =>
-  `${points(low)} to ${points(high)}`;
 
 const verdicts = { confirmed: "Confirmed", directional: "Directional, not confirmed", "no gain": "No gain" };
 
@@ -17,7 +14,7 @@ function verdictText({ winner, verdict, gain, interval, pairs, threePass, peak }
   if (threePass)
     return `${verdicts[verdict]}: candidate ${winner}, ${points(gain)} points (${threePass.label}). ${atPeak}`;
   if (!interval || pairs === 0) return `Candidate ${winner} won the search, and is untested. ${atPeak}`;
-  const evidence = `95% interval ${intervalText(interval)}, on ${pairs} held-out scenes`;
+  const evidence = `95% interval ${pointsBetween(interval)}, on ${pairs} held-out scenes`;
   return `${verdicts[verdict]}: candidate ${winner}, ${points(gain)} points (${evidence}). ${atPeak}`;
 }
 
@@ -48,7 +45,7 @@ function chainTable({ chain }: Result): string {
   const rows = chain.map(({ candidate, summary, finding, loss, why }) => [
     String(candidate),
     finding,
-    loss ? `${points(loss.gain)} (${intervalText(loss.interval)})` : "",
+    loss ? `${points(loss.gain)} (${pointsBetween(loss.interval)})` : "",
     [...summary, ...(why ? [`(${why})`] : [])].join(" "),
   ]);
   return table([["EDIT", "THE GAIN", "WORTH", "CHANGE"], ...rows]);

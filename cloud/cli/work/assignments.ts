@@ -1,11 +1,7 @@
 import { report, table } from "@cellwright/host/command";
 import type { TranscriptEntry } from "../../lab/assignments/queries.ts";
 import { withCloud } from "../session.ts";
-
-interface Paging {
-  limit?: number;
-  cursor?: number;
-}
+import type { Paging } from "../text.ts";
 
 const more = (cursor: number | null) => (cursor === null ? "" : `\nThere are more. Add: --cursor ${cursor}`);
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { untilStopped } from "@cellwright/host/command";
+import { untilStopped, wantsJson } from "@cellwright/host/command";
 import { loadYaml } from "@cellwright/host/shipped";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { taskSchema } from "@cellwright/protocol/tasks/task";
@@ -83,7 +83,7 @@ async function openAssignment(options: { assignment?: string; into?: string }) {
 
 /** Serves until the client goes. Standard output carries the protocol and nothing else. */
 export async function serve(options: { cell?: string; assignment?: string; into?: string }): Promise<void> {
-  if (process.argv.includes("--json")) throw new CellwrightError("invalid_input", "mcp takes no --json.");
+  if (wantsJson()) throw new CellwrightError("invalid_input", "mcp takes no --json.");
   // A client that has gone breaks the pipe, and the arm must still be halted before this process ends.
   process.stdout.removeAllListeners("error");
   const broken = new Promise((resolve) => process.stdout.on("error", resolve));
