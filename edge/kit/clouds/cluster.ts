@@ -1,5 +1,5 @@
 import { type Cloud, selectPoints } from "./cloud.ts";
-import { Voxels } from "./voxels.ts";
+import { type Voxels, voxelAt, voxelsOf } from "./voxels.ts";
 
 export interface ClusterOptions {
   /** Points this close, in metres, belong together. */
@@ -11,7 +11,7 @@ export interface ClusterOptions {
 /** Euclidean clusters, largest first. */
 export function cluster(cloud: Cloud, { gap, minPoints = 1 }: ClusterOptions): Cloud[] {
   // A voxel's diagonal is the gap, so its points are joined untested, and neighbours are at most two away.
-  const voxels = new Voxels(cloud, gap / Math.sqrt(3));
+  const voxels = voxelsOf(cloud, gap / Math.sqrt(3));
   const touch = contactTest(cloud, voxels, gap);
   const parents = new Int32Array(voxels.count);
   for (let voxel = 0; voxel < voxels.count; voxel++) parents[voxel] = voxel;
@@ -22,7 +22,7 @@ export function cluster(cloud: Cloud, { gap, minPoints = 1 }: ClusterOptions): C
     const k = voxels.cells[3 * voxel + 2] as number;
     // The later half of the 5×5×5 block; the earlier half tests this voxel in its own turn.
     for (let n = 63; n < 125; n++) {
-      const other = voxels.find(i + ((n / 25) | 0) - 2, j + (((n / 5) | 0) % 5) - 2, k + (n % 5) - 2);
+      const other = voxelAt(voxels, i + ((n / 25) | 0) - 2, j + (((n / 5) | 0) % 5) - 2, k + (n % 5) - 2);
       if (other < 0) continue;
       const mine = rootOf(parents, voxel);
       const theirs = rootOf(parents, other);
