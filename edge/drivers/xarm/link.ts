@@ -92,7 +92,8 @@ export class Link {
     const transaction = this.#transaction;
     // After a stall in this process, timers run before I/O, so let a reply that is already here be read first.
     const expire = () => this.#sent.has(transaction) && this.#fail(`no reply in ${seconds} s`);
-    this.#sent.set(transaction, { ...exchange, timer: setTimeout(setImmediate, seconds * 1000, expire) });
+    // With the spread first, Node 20 would make a new hidden class for every request.
+    this.#sent.set(transaction, { timer: setTimeout(setImmediate, seconds * 1000, expire), ...exchange });
     this.#stream.write(bytes);
   }
 
