@@ -4,13 +4,20 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { packagePath } from "@cellwright/host/package-path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 import { Lab } from "../fixtures/lab.ts";
 
 const root = packagePath("");
 const workshop = new Lab();
 const checkout = join(workshop.folder, "checkout");
 const sources = { git: `git+${pathToFileURL(checkout)}` };
+/** What following the manual leaves in a checkout. Git ignores these, but `files` overrules `.gitignore`. */
+const leftBehind = [
+  "infra/container/tls/key.pem",
+  "infra/container/.env",
+  "examples/remote-policy/__pycache__/server.pyc",
+];
 /** A user's shell: without what `npm run` adds, which would lend the install this checkout's tools. */
 const env = {
   ...Object.fromEntries(
@@ -42,6 +49,7 @@ beforeAll(async () => {
     "-qm",
     "test",
   );
+  workshop.write(Object.fromEntries(leftBehind.map((path) => [`checkout/${path}`, "private"])));
   await run(checkout, "npm", "pack", "--pack-destination", workshop.folder);
   sources.tarball = join(
     workshop.folder,
@@ -50,14 +58,19 @@ beforeAll(async () => {
 });
 afterAll(() => workshop.close());
 
+test("the tarball holds no key, token or cache that lay in the checkout", async () => {
+  const packed = (await run(workshop.folder, "tar", "-tzf", sources.tarball)).split("\n");
+  expect(packed).toContain("package/infra/container/compose.yaml");
+  expect(leftBehind.filter((path) => packed.includes(`package/${path}`))).toEqual([]);
+});
+
 test.each([
   ["tarball", "locally"],
   ["tarball", "globally"],
   ["git", "locally"],
   ["git", "globally"],
 ])("installed from a %s %s, up serves the console and a deployment succeeds", async (source, how) => {
-  const lab = new Lab();
-  onTestFinished(() => lab.close());
+  const lab = disposableLab();
   const prefix = join(lab.folder, "prefix");
   mkdirSync(join(prefix, "lib"), { recursive: true });
   lab.write({ "package.json": '{ "type": "module" }' });
