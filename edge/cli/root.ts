@@ -1,4 +1,5 @@
 import { commandLine, pairs, positiveNumber, wholeNumber } from "@cellwright/host/command";
+import { becomeLean } from "@cellwright/host/lean";
 import { Option } from "commander";
 import { addCalibrateCommands } from "./calibrate-commands.ts";
 import { data, seed, simulatedProfile } from "./options.ts";
@@ -99,6 +100,7 @@ root
   .option("--cloud <host:port>", "where the cloud is now, if it has moved since enrolment")
   .option("--operator", "make a simulated cell ask an operator, whatever its profile says")
   .option("--pace <multiple>", "cap a simulated cell at this multiple of real time", positiveNumber)
+  .hook("preAction", becomeLean)
   .action(async (options) => (await import("./run.ts")).run(options));
 
 root

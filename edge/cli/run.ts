@@ -73,6 +73,6 @@ async function identify(folder: string, tokenText: string | undefined): Promise<
 function addressOf(text: string | undefined): { host: string; port: number } | undefined {
   if (text === undefined) return undefined;
   const [, host, port] = text.match(/^\[?(.+?)\]?:(\d{1,5})$/) ?? [];
-  if (host) return { host, port: Number(port) };
+  if (host && Number(port) <= 65_535) return { host, port: Number(port) };
   throw new CellwrightError("invalid_input", `--cloud takes HOST:PORT, not "${text}".`);
 }

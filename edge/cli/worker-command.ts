@@ -1,4 +1,5 @@
 import { positiveNumber } from "@cellwright/host/command";
+import { becomeLean } from "@cellwright/host/lean";
 import { withProbeOptions } from "@cellwright/host/probes";
 import { type Command, Option } from "commander";
 
@@ -18,5 +19,6 @@ export function addWorkerCommand(root: Command): void {
       positiveNumber,
       60,
     )
+    .hook("preAction", becomeLean)
     .action(async (options) => (await import("./worker.ts")).worker(options));
 }
