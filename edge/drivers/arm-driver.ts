@@ -1,4 +1,4 @@
-import type { Failure } from "@cellwright/protocol/errors";
+import { CellwrightError, type Failure, toFailure } from "@cellwright/protocol/errors";
 import type { Joints } from "@cellwright/protocol/geometry/chain";
 import type { Pose } from "@cellwright/protocol/geometry/pose";
 import type { ArmState } from "@cellwright/protocol/tools/arm-state";
@@ -32,6 +32,13 @@ export const onlyInterrupted = { interrupted: true };
 
 /** Whether a physical cell must be recovered from this fault, as a step of its own, before it may be armed. */
 export const needsRecovery = (fault: Failure) => fault.details?.interrupted !== true;
+
+/** A move's failure, when the stop that followed it failed too. One that would have cleared itself becomes a fault. */
+export function withFailedStop(failure: Failure, cause: unknown): CellwrightError {
+  const message = `${failure.message} The arm may still be moving: ${toFailure(cause).message}`;
+  const code = failure.code === "halted" || failure.code === "timeout" ? "arm_fault" : failure.code;
+  return CellwrightError.from({ ...failure, code, message });
+}
 
 export type ArmMotion = Exclude<Motion, { kind: "gripper" }>;
 

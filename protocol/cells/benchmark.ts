@@ -3,7 +3,7 @@ import { serverUrlSchema } from "../models/settings.ts";
 import { commonMetrics, metricSchema } from "../tasks/scores.ts";
 
 /** A function, port or panel field of a node server. A function goes without its `ENVIRONMENT__` prefix. */
-export const wordSchema = z
+const wordSchema = z
   .string()
   .regex(/^[a-zA-Z](_?[a-zA-Z0-9]){0,40}$/, "use letters, digits and single _, with no ENVIRONMENT__ prefix");
 
@@ -47,7 +47,7 @@ const episodesSchema = z.strictObject({
 
 /** Tools that every cell has. */
 const reserved = ["status", "hold", "briefing", "request_operator", "observe", "stream", "pixel_to_position"];
-export const presentations = ["matterport", "habitat", "hm-eqa"] as const;
+const presentations = ["matterport", "habitat", "hm-eqa"] as const;
 
 /** A cell whose robot and world are an AgentCanvas node server. Whatever it does not list stays from programs. */
 export const benchmarkCellSchema = z

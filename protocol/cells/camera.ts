@@ -27,6 +27,12 @@ export const intrinsicsSchema = z.strictObject({
 });
 export type Intrinsics = z.infer<typeof intrinsicsSchema>;
 
+/** A renderer's camera: square pixels, no distortion, and its axis through the middle of the image. */
+export function pinhole({ width, height }: { width: number; height: number }, focal: number): Intrinsics {
+  const centre = { ppx: (width - 1) / 2, ppy: (height - 1) / 2 };
+  return { width, height, fx: focal, fy: focal, ...centre, model: "none", coeffs: [0, 0, 0, 0, 0] };
+}
+
 /** All that alignment needs to know of an RGB-D camera. */
 export const opticsSchema = z.object({
   depthScaleMeters: z.number().positive(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "../parse.ts";
-import type { Intrinsics } from "./camera.ts";
+import { type Intrinsics, pinhole } from "./camera.ts";
 
 /** The robot is an upright cylinder. Houses are built so that one of this radius, in metres, can reach every room. */
 export const walkerRadius = 0.18;
@@ -48,8 +48,6 @@ export const houseRobotSchema = z.strictObject({
 });
 export type HouseRobot = z.infer<typeof houseRobotSchema>;
 
-export function intrinsicsOf({ width, height, fieldOfView }: HouseCamera): Intrinsics {
-  const focal = width / 2 / Math.tan(fieldOfView / 2);
-  const centre = { ppx: (width - 1) / 2, ppy: (height - 1) / 2 };
-  return { width, height, fx: focal, fy: focal, ...centre, model: "none", coeffs: [0, 0, 0, 0, 0] };
+export function intrinsicsOf(camera: HouseCamera): Intrinsics {
+  return pinhole(camera, camera.width / 2 / Math.tan(camera.fieldOfView / 2));
 }

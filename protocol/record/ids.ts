@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** 128 random bits in hex: a boot, command, hold, episode, job or W3C trace id. */
+/** A random UUID without its dashes: a boot, command, hold, episode, job or W3C trace id. */
 export const idSchema = z.string().regex(/^[0-9a-f]{32}$/, "expected 32 hex digits");
 
 export function newId(): string {

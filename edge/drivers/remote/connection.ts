@@ -22,7 +22,9 @@ export class Connection {
   /** Set from when the server stops answering until it answers again. */
   trouble: CellwrightError | undefined;
   readonly #server: NodeServer;
-  readonly #closed = new AbortController();
+  /** One for each request under way. On Node 20 a lasting signal would keep a trace of every request joined to it. */
+  readonly #cancellers = new Set<AbortController>();
+  #closed = false;
   #manifest: Manifest = { name: "", functions: [] };
 
   constructor(profile: BenchmarkCell) {
@@ -70,8 +72,11 @@ export class Connection {
   ) {
     const seconds = Math.min(most, this.profile.timeout);
     const deadline = AbortSignal.timeout(Math.ceil(1000 * seconds));
+    const canceller = new AbortController();
+    if (this.#closed) canceller.abort();
+    this.#cancellers.add(canceller);
     try {
-      return await request(this.#server, AbortSignal.any([deadline, this.#closed.signal]));
+      return await request(this.#server, AbortSignal.any([deadline, canceller.signal]));
     } catch (error) {
       const { code, details: { status, garbled } = {} } = toFailure(error);
       if (garbled) throw this.fault(`does not answer as a node server when asked for ${subject}`);
@@ -80,12 +85,15 @@ export class Connection {
         throw this.fault(`failed when asked for ${subject}. Its own log says why`, { answered: true });
       const how = deadline.aborted ? `took over ${seconds} s` : "could not be reached";
       throw this.#lose(this.fault(`${how} when asked for ${subject}. Start it, or correct benchmark.url`));
+    } finally {
+      this.#cancellers.delete(canceller);
     }
   }
 
   /** Cancels any request. */
   close(): void {
-    this.#closed.abort();
+    this.#closed = true;
+    for (const canceller of this.#cancellers) canceller.abort();
   }
 
   #lose(trouble: CellwrightError): CellwrightError {
@@ -96,7 +104,7 @@ export class Connection {
   }
 
   async #awaitReturn(): Promise<void> {
-    while (this.trouble && !this.#closed.signal.aborted) {
+    while (this.trouble && !this.#closed) {
       await setTimeout(pollMs, undefined, { ref: false });
       // Its health is answered even while its simulator hangs, and its panel is not.
       const asked = this.ask("its panel", (server, signal) => server.state(signal));

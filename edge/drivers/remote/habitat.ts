@@ -1,4 +1,5 @@
 // env_habitat, with VLN-CE's R2R settings. Its y is up, and an agent faces along its own -z.
+import { pinhole } from "@cellwright/protocol/cells/camera";
 import { rotate, wrapAngle } from "@cellwright/protocol/geometry/rotation";
 import { vec3Schema } from "@cellwright/protocol/geometry/schemas";
 import { distance, type Vec3 } from "@cellwright/protocol/geometry/vector";
@@ -8,7 +9,7 @@ import { decodePng } from "../../cameras/encode.ts";
 import type { AllowedServer } from "./allowed.ts";
 import { angleBetween, BaseFrame, cameraAt, nearest, radians } from "./base-frame.ts";
 import type { Environment } from "./house-tools.ts";
-import { pinhole, resized } from "./pictures.ts";
+import { resized } from "./pictures.ts";
 
 const cameraHeight = 1.25;
 const stride = 0.25;

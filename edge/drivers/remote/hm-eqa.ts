@@ -1,4 +1,5 @@
 // env_hmeqa. Its "normal" frame has z up, and its angles run to the left of y.
+import { pinhole } from "@cellwright/protocol/cells/camera";
 import { fromColumns, wrapAngle } from "@cellwright/protocol/geometry/rotation";
 import { vec3Schema } from "@cellwright/protocol/geometry/schemas";
 import { lerp, type Vec3 } from "@cellwright/protocol/geometry/vector";
@@ -6,7 +7,7 @@ import type { Stance } from "@cellwright/protocol/tools/house";
 import { z } from "zod";
 import { BaseFrame } from "./base-frame.ts";
 import type { Environment } from "./house-tools.ts";
-import { colourSchema, millimetres, pinhole } from "./pictures.ts";
+import { colourSchema, millimetres } from "./pictures.ts";
 
 const forward = 1;
 const stride = 0.25;

@@ -1,11 +1,12 @@
 // env_mp3d. Its z is up, its positions are the camera's, and its headings run clockwise from y.
+import { pinhole } from "@cellwright/protocol/cells/camera";
 import { wrapAngle } from "@cellwright/protocol/geometry/rotation";
 import { vec3Schema } from "@cellwright/protocol/geometry/schemas";
 import type { Stance } from "@cellwright/protocol/tools/house";
 import { z } from "zod";
 import { angleBetween, BaseFrame, cameraAt, nearest, radians } from "./base-frame.ts";
 import type { Environment } from "./house-tools.ts";
-import { colourSchema, pinhole } from "./pictures.ts";
+import { colourSchema } from "./pictures.ts";
 import { opened } from "./reveal.ts";
 
 /** The server does not say how high each panorama was taken. This is usual for Matterport's tripod. */

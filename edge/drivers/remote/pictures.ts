@@ -1,4 +1,3 @@
-import type { Intrinsics } from "@cellwright/protocol/cells/camera";
 import type { Image } from "@cellwright/protocol/tools/results";
 import { z } from "zod";
 
@@ -39,10 +38,4 @@ export function resized<Data extends Uint8Array | Uint16Array>(image: Image<Data
     }
   }
   return { width, height, data };
-}
-
-/** A renderer's camera: square pixels, no distortion, and its axis through the middle of the image. */
-export function pinhole({ width, height }: Size, focal: number): Intrinsics {
-  const centre = { ppx: (width - 1) / 2, ppy: (height - 1) / 2 };
-  return { width, height, fx: focal, fy: focal, ...centre, model: "none", coeffs: [0, 0, 0, 0, 0] };
 }

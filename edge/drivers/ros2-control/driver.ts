@@ -3,7 +3,7 @@ import type { Ros2ControlSettings } from "@cellwright/protocol/cells/ros2-contro
 import type { Clock } from "@cellwright/protocol/clock";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import type { ArmState } from "@cellwright/protocol/tools/arm-state";
-import type { ArmDriver, Motion } from "../arm-driver.ts";
+import { type ArmDriver, type Motion, withFailedStop } from "../arm-driver.ts";
 import { checkMotion } from "../check-motion.ts";
 import { Operation } from "../operation.ts";
 import type { RosNode } from "../ros/node.ts";
@@ -139,9 +139,7 @@ export class Ros2ControlDriver implements ArmDriver {
     try {
       await this.#stop();
     } catch (cause) {
-      const message = `${failure.message} The arm may still be moving: ${toFailure(cause).message}`;
-      const code = failure.code === "halted" || failure.code === "timeout" ? "arm_fault" : failure.code;
-      return CellwrightError.from({ ...failure, code, message });
+      return withFailedStop(failure, cause);
     }
     if (this.#parts.feedback.heard) {
       const isAtRest = this.#arm.restWatch();

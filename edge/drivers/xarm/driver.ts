@@ -4,7 +4,7 @@ import type { Clock } from "@cellwright/protocol/clock";
 import { CellwrightError, type Failure, toFailure } from "@cellwright/protocol/errors";
 import { forward } from "@cellwright/protocol/geometry/chain";
 import type { ArmState } from "@cellwright/protocol/tools/arm-state";
-import { type ArmDriver, type Motion, needsRecovery } from "../arm-driver.ts";
+import { type ArmDriver, type Motion, needsRecovery, withFailedStop } from "../arm-driver.ts";
 import type { ByteStream } from "../byte-stream.ts";
 import { checkMotion } from "../check-motion.ts";
 import { Operation } from "../operation.ts";
@@ -120,9 +120,7 @@ export class XArmDriver implements ArmDriver {
       await (operation.halted ? this.#lastStop : this.#stop());
       return CellwrightError.from(failure);
     } catch (error) {
-      const message = `${failure.message} The arm may still be moving: ${toFailure(error).message}`;
-      const code = failure.code === "halted" || failure.code === "timeout" ? "arm_fault" : failure.code;
-      return CellwrightError.from({ ...failure, code, message });
+      return withFailedStop(failure, error);
     }
   }
 
