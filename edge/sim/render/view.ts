@@ -102,8 +102,9 @@ export class View {
     const meshes = meshesOf(scenery);
     const faceCount = countFaces(meshes);
     this.#storeStart ??= kernel.allocate(0);
-    // Meshes stay from one scenery to the next, until those of the past outweigh those in use.
-    if (countFaces([...this.#stored.keys()]) > 2 * faceCount) this.#stored.clear();
+    // Meshes stay from one scenery to the next, until those of the past outweigh or outnumber those in use.
+    const kept = [...this.#stored.keys()];
+    if (countFaces(kept) > 2 * faceCount || kept.length > 2 * meshes.length) this.#stored.clear();
     kernel.freeFrom(this.#stored.size > 0 ? this.#storeEnd : this.#storeStart);
     for (const mesh of meshes) {
       if (this.#stored.has(mesh)) continue;
