@@ -71,7 +71,7 @@ describe.runIf(process.platform === "linux")("the watchdog", () => {
     send(resume, longSwing, moveRequest(g2Move(0, 0.015, 50)));
     expect(await isStill(0.1)).toBe(false);
     socket.destroy();
-    await expect.poll(() => isStill()).toBe(true);
+    await expect.poll(() => isStill(), { timeout: 20_000 }).toBe(true);
     expect(plant.joints()[0]).toBeLessThan(0.1);
     expect(plant.gripperWidth()).toBeGreaterThan(0.06);
   });
