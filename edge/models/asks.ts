@@ -4,16 +4,14 @@ import { hashOfAsk } from "@cellwright/protocol/models/values";
 import { modelRequestSchema, remoteCallSchema } from "@cellwright/protocol/models/wire";
 import { parse } from "@cellwright/protocol/parse";
 import type { Image } from "@cellwright/protocol/tools/results";
+import { isPixels } from "../sandbox/graph/fingerprint.ts";
 
 export type Picture = Image<Uint8Array | Uint16Array>;
 
-function isPicture(value: object): value is Picture {
-  const { width, height, data } = value as Partial<Picture>;
-  const channels = data instanceof Uint8Array ? 3 : data instanceof Uint16Array ? 1 : 0;
-  const isSide = (side: unknown): side is number =>
-    Number.isInteger(side) && Number(side) > 0 && Number(side) <= 8000;
-  return channels > 0 && isSide(width) && isSide(height) && data?.length === width * height * channels;
-}
+const longestSide = 8000;
+
+const isPicture = (value: object): value is Picture =>
+  isPixels(value) && Math.max(value.width, value.height) <= longestSide;
 
 /** A copy with `replace` in place of each colour or depth image, in order. */
 export function withPictures(value: unknown, replace: (picture: Picture) => unknown): unknown {

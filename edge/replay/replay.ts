@@ -84,20 +84,9 @@ async function runAgain(recording: Recording, program: Program, ref: ProgramRef)
   const lease = new Lease(terms, { epoch: 0, clock: robot, recorder });
   const sandbox = new Sandbox();
   try {
-    const parts = {
-      setup: recording.cell,
-      robot,
-      clock: robot,
-      sandbox,
-      recorder,
-    };
+    const parts = { setup: recording.cell, robot, clock: robot, sandbox, recorder, gateway: models };
     const fetchProgram = async () => program;
-    const run = await prepareProgram(
-      ref,
-      order.task,
-      { ...parts, fetchProgram, gateway: models },
-      order.lift,
-    );
+    const run = await prepareProgram(ref, order.task, { ...parts, fetchProgram }, order.lift);
     lease.record({ kind: "episode.started", data: { ...order, program: ref } });
     lease.begin();
     const ending = await run(lease).then(

@@ -53,6 +53,11 @@ export function fromColumns(x: Vec3, y: Vec3, z: Vec3): Quat {
   return unit([y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]]);
 }
 
+/** Where the rotation takes x, y and z. */
+export function toColumns(q: Quat): [x: Vec3, y: Vec3, z: Vec3] {
+  return [rotate(q, [1, 0, 0]), rotate(q, [0, 1, 0]), rotate(q, [0, 0, 1])];
+}
+
 /** Axis times angle, the short way round. */
 export function toRotationVector(q: Quat): Vec3 {
   const axis: Vec3 = [q[0], q[1], q[2]];

@@ -19,3 +19,9 @@ export function lerp(a: Vec3, b: Vec3, t: number): Vec3 {
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }
+
+/** The point between `from` and `to` that is nearest to `point`. */
+export function nearestOnSegment(from: Vec3, to: Vec3, point: Vec3): Vec3 {
+  const line = subtract(to, from);
+  return lerp(from, to, clamp(dot(subtract(point, from), line) / dot(line, line) || 0, 0, 1));
+}

@@ -12,7 +12,7 @@ import { follow, paramsOf, type Surroundings } from "./settings.ts";
 import { stagesOf } from "./stages.ts";
 import { describeType, hasVariables, testOf } from "./types.ts";
 
-export interface CheckOptions extends Surroundings {
+interface CheckOptions extends Surroundings {
   file: string;
   /** Throws, with the cause, for a node that does not exist or cannot be read. */
   declarationOf(use: string): NodeDeclaration;

@@ -9,10 +9,9 @@ import {
   vec3Schema,
 } from "@cellwright/protocol/geometry/schemas";
 import {
-  clamp,
   distance,
   dot,
-  lerp,
+  nearestOnSegment,
   normalize,
   subtract,
   type Vec3,
@@ -122,8 +121,7 @@ function findLandmarks(setup: ArmSetup, view: View, joints: Joints): Landmark[] 
 }
 
 function surfaceNear({ from, to, radius }: Capsule, point: Vec3) {
-  const axis = subtract(to, from);
-  const core = lerp(from, to, clamp(dot(subtract(point, from), axis) / dot(axis, axis) || 0, 0, 1));
+  const core = nearestOnSegment(from, to, point);
   return { gap: distance(point, core) - radius, normal: normalize(subtract(point, core)) };
 }
 

@@ -1,14 +1,12 @@
 import { invert, type Pose } from "@cellwright/protocol/geometry/pose";
-import { rotate } from "@cellwright/protocol/geometry/rotation";
+import { toColumns } from "@cellwright/protocol/geometry/rotation";
 import type { CellFacts } from "../context.ts";
 import { type Cloud, measurePoints, selectPoints } from "./cloud.ts";
 
 /** The same points as seen from `frame`. */
 export function inFrame(cloud: Cloud, frame: Pose): Cloud {
   const { position, quaternion } = invert(frame);
-  const [xx, xy, xz] = rotate(quaternion, [1, 0, 0]);
-  const [yx, yy, yz] = rotate(quaternion, [0, 1, 0]);
-  const [zx, zy, zz] = rotate(quaternion, [0, 0, 1]);
+  const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = toColumns(quaternion);
   const positions = new Float32Array(cloud.positions.length);
   for (let at = 0; at < positions.length; at += 3) {
     const x = cloud.positions[at] as number;

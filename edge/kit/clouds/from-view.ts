@@ -1,5 +1,5 @@
 import { deproject, isPinhole } from "@cellwright/protocol/geometry/lens";
-import { rotate } from "@cellwright/protocol/geometry/rotation";
+import { toColumns } from "@cellwright/protocol/geometry/rotation";
 import type { View } from "@cellwright/protocol/tools/results";
 import { allocateCloud, type Bounds, type Cloud, contains } from "./cloud.ts";
 
@@ -29,9 +29,7 @@ export function cloudFromView(view: View, options: CloudOptions = {}): Cloud {
   const { fx, fy, ppx, ppy } = intrinsics;
   const pinhole = isPinhole(intrinsics);
   const [ox, oy, oz] = view.pose.position;
-  const [xx, xy, xz] = rotate(view.pose.quaternion, [1, 0, 0]);
-  const [yx, yy, yz] = rotate(view.pose.quaternion, [0, 1, 0]);
-  const [zx, zy, zz] = rotate(view.pose.quaternion, [0, 0, 1]);
+  const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = toColumns(view.pose.quaternion);
   const pixels = view.color.data;
   const { positions, colors } = allocateCloud(Math.ceil(width / stride) * Math.ceil(height / stride));
 

@@ -12,7 +12,7 @@ import {
 } from "./instance.ts";
 import type { Firing } from "./node.ts";
 
-export interface Watcher {
+interface Watcher {
   started(node: NodeInstance, inputs: Values): void;
   /** Its outputs are in their `now` slots, unless it failed. */
   ended(node: NodeInstance, failure?: GraphFailure): void;

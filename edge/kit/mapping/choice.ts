@@ -20,7 +20,7 @@ export interface Target extends Stance {
   frontier: Vec3;
 }
 
-export interface WeightOptions {
+interface WeightOptions {
   /** What each term is divided by, so a smaller one counts for more. */
   unexploredScale: number;
   freeScale: number;

@@ -1,4 +1,4 @@
-import { rotate } from "@cellwright/protocol/geometry/rotation";
+import { toColumns } from "@cellwright/protocol/geometry/rotation";
 import type { Image } from "@cellwright/protocol/tools/results";
 import type { DepthView } from "./frustum.ts";
 
@@ -22,9 +22,7 @@ export class Footprint {
   /** Voxels change up to `band` metres behind a surface, and up to `range` along the optical axis. */
   constructor({ depth, depth_scale, intrinsics, pose }: DepthView, band: number, range: number) {
     const { fx, fy, ppx, ppy } = intrinsics;
-    const right = rotate(pose.quaternion, [1, 0, 0]);
-    const down = rotate(pose.quaternion, [0, 1, 0]);
-    const forward = rotate(pose.quaternion, [0, 0, 1]);
+    const [right, down, forward] = toColumns(pose.quaternion);
     const across = Math.ceil(depth.width / block);
     const farthest = farthestInBlocks(depth);
     const { x: xs, y: ys } = this.box;

@@ -6,7 +6,7 @@ import { closeGaps, takeRegion } from "./regions.ts";
 import { type Tile, tileSide, type Volume } from "./volume.ts";
 
 /** All in metres. */
-export interface FreeSpaceOptions {
+interface FreeSpaceOptions {
   /** A free cell has been seen to be clear at this height. */
   height: number;
   /** Unseen gaps narrower than this are taken to be free. */

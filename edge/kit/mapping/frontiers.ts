@@ -8,7 +8,7 @@ export interface Frontier {
   heading: number;
 }
 
-export interface FrontierOptions {
+interface FrontierOptions {
   /** A frontier cell has from `fewest` to `most` unexplored cells among its eight neighbours. */
   fewest: number;
   most: number;

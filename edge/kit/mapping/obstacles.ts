@@ -1,4 +1,4 @@
-import { rotate } from "@cellwright/protocol/geometry/rotation";
+import { toColumns } from "@cellwright/protocol/geometry/rotation";
 import type { Vec3 } from "@cellwright/protocol/geometry/vector";
 import { type DepthView, requirePinhole } from "./frustum.ts";
 
@@ -31,11 +31,7 @@ export class Obstacles {
     const { fx, fy, ppx, ppy } = requirePinhole(view.intrinsics);
     const { width, height, data } = view.depth;
     const { position: eye, quaternion } = view.pose;
-    const [right, down, forward] = [
-      rotate(quaternion, [1, 0, 0]),
-      rotate(quaternion, [0, 1, 0]),
-      rotate(quaternion, [0, 0, 1]),
-    ];
+    const [right, down, forward] = toColumns(quaternion);
     const stride = Math.ceil(width / samplesAcross);
     for (let v = 0; v < height; v += stride) {
       const y = (v - ppy) / fy;

@@ -5,7 +5,7 @@ import type { Random } from "@cellwright/protocol/random";
 import { type Cell, cellAt, cellsBetween, type Floor, headingTo, positionOf, ray } from "./floor.ts";
 import type { DepthView } from "./frustum.ts";
 
-export interface PointOptions {
+interface PointOptions {
   count: number;
   /** Metres from the robot. */
   nearest: number;

@@ -3,7 +3,7 @@ import { gaussianBlur } from "../grids/blur.ts";
 import { cellOf, cellsIn, disc, type Floor } from "./floor.ts";
 
 /** How much a place seemed worth exploring. */
-export interface Rating {
+interface Rating {
   position: Vec3;
   value: number;
 }

@@ -73,10 +73,10 @@ export class Volume {
     const columns = tileSide ** 2;
     const voxels = columns * this.layers;
     // One buffer, since making one costs more than filling it.
-    const bytes = old ? new Uint8Array(old.distances.buffer).slice() : new Uint8Array(6 * voxels + columns);
-    const distances = new Float32Array(bytes.buffer, 0, voxels);
+    const bytes = old ? old.distances.buffer.slice(0) : new ArrayBuffer(6 * voxels + columns);
+    const distances = new Float32Array(bytes, 0, voxels);
     if (!old) distances.fill(-1);
-    const weights = new Uint16Array(bytes.buffer, 4 * voxels, voxels);
-    return { i, j, distances, weights, explored: bytes.subarray(6 * voxels) };
+    const weights = new Uint16Array(bytes, 4 * voxels, voxels);
+    return { i, j, distances, weights, explored: new Uint8Array(bytes, 6 * voxels) };
   }
 }

@@ -1,4 +1,5 @@
 import { fromRollPitchYaw, type Quat, rotate, wrapAngle } from "@cellwright/protocol/geometry/rotation";
+import { clamp } from "@cellwright/protocol/geometry/vector";
 
 /** The tool pointing straight down with its x along `yaw`, so that the fingers close across `yaw`. */
 export function topDown(yaw: number): Quat {
@@ -30,5 +31,5 @@ export function nearestYaw(yaw: number, present: number, options: YawOptions = {
   const nearest = Math.round(turnsTo(neutral + wrapAngle(present - neutral)));
   const fewest = Math.ceil(turnsTo(neutral - range));
   const most = Math.floor(turnsTo(neutral + range));
-  return yaw + symmetry * Math.min(most, Math.max(fewest, nearest));
+  return yaw + symmetry * clamp(nearest, fewest, most);
 }

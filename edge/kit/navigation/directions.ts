@@ -3,7 +3,7 @@ import { wrapAngle } from "@cellwright/protocol/geometry/rotation";
 /** Rounding must not turn a level way into a climb, or move a way that lies on a band's edge into the next. */
 const rounding = 1e-9;
 
-export interface DeadBands {
+interface DeadBands {
   /** Radians from level that count as level. */
   level: number;
   /** Radians from the heading that count as straight on. */

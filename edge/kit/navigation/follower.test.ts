@@ -1,10 +1,10 @@
 import { fromColumns } from "@cellwright/protocol/geometry/rotation";
 import { expect, test } from "vitest";
+import { housePalette, nameColor } from "../color-names.ts";
 import { fire } from "../fixtures/fire.ts";
 import { byRules } from "../nodes/instruction.ts";
 import * as options from "../nodes/options.ts";
 import { update } from "../nodes/places.ts";
-import { nameColor } from "./color-names.ts";
 import { readInstruction } from "./instruction.ts";
 import { placeThing } from "./things.ts";
 
@@ -32,7 +32,14 @@ test("a colour keeps its name in shade", () => {
     white: [235, 235, 230],
   };
   for (const [name, rgb] of Object.entries(paints)) {
-    expect([1, 0.6].map((light) => nameColor(rgb.map((channel) => channel * light)))).toEqual([name, name]);
+    expect(
+      [1, 0.6].map((light) =>
+        nameColor(
+          rgb.map((channel) => channel * light),
+          housePalette,
+        ),
+      ),
+    ).toEqual([name, name]);
   }
 });
 

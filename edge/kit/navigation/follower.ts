@@ -1,4 +1,4 @@
-import { clamp, distance, dot, lerp, subtract, type Vec3 } from "@cellwright/protocol/geometry/vector";
+import { distance, nearestOnSegment, type Vec3 } from "@cellwright/protocol/geometry/vector";
 import { align, type Leg, legOf, likeness, strayed, type Weights } from "./alignment.ts";
 import { type Cue, readInstruction } from "./instruction.ts";
 import { type Place, type PlaceMap, routesFrom } from "./place-map.ts";
@@ -12,7 +12,7 @@ export interface Notes {
   walks: readonly (readonly [from: Vec3, to: Vec3])[];
 }
 
-export interface Habits extends Weights {
+interface Habits extends Weights {
   /** Metres from the goal at which to stop. */
   reach: number;
   /** The share of the earlier cues that must be borne out before stopping. */
@@ -38,13 +38,8 @@ const fresh = 2;
 /** Metres within which things seen from a place count as being around it. */
 const around = 3.5;
 
-function distanceFromLine(point: Vec3, from: Vec3, to: Vec3): number {
-  const line = subtract(to, from);
-  return distance(
-    point,
-    lerp(from, to, clamp(dot(subtract(point, from), line) / (dot(line, line) || 1), 0, 1)),
-  );
-}
+const distanceFromLine = (point: Vec3, from: Vec3, to: Vec3) =>
+  distance(point, nearestOnSegment(from, to, point));
 
 /** The map with each place also linked to the ends of any move that passed it, since waypoints never repeat exactly. */
 function withShortCuts({ places, trajectory }: PlaceMap): PlaceMap {

@@ -7,7 +7,7 @@ export const heatGrid = { rows: 120, columns: 12, metres: 0.25 };
 export const turnOfRow = (row: number) => (2 * Math.PI * row) / heatGrid.rows;
 export const distanceOfColumn = (column: number) => heatGrid.metres * (column + 1);
 
-export interface Taste {
+interface Taste {
   /** Half the width that a straight walk needs, in metres. */
   radius: number;
   /** The length of walk that is liked best. */

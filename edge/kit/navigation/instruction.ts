@@ -1,4 +1,4 @@
-import { colorNames } from "./color-names.ts";
+import { housePalette, namesIn } from "../color-names.ts";
 import { householdThings, mentionsIn, roomKinds } from "./household.ts";
 
 /** One thing that an instruction says will happen on the way. */
@@ -17,6 +17,7 @@ const turns: [RegExp, number][] = [
   [/\b(straight|forwards?|ahead)\b/, 0],
 ];
 
+const colorNames = namesIn(housePalette);
 const vocabulary = [...roomKinds, ...householdThings, ...colorNames];
 /** The words after one such as `beside`, for a thing that is not in the vocabulary. */
 const nearThing = /\b(?:next to|beside|near|by|at|past|pass|with) (?:the|an?) (.+?)(?: (?:in|on|to|at) |$)/;

@@ -1,12 +1,12 @@
 /** A row for each angle around the robot, and a column for each distance from it. */
 export type HeatMap = readonly (readonly number[])[];
 
-export interface Peak {
+interface Peak {
   row: number;
   column: number;
 }
 
-export interface Suppression {
+interface Suppression {
   count: number;
   /** How many rows to each side a peak silences. The last row is next to the first. */
   rows: number;

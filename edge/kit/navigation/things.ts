@@ -1,8 +1,8 @@
 import { deproject } from "@cellwright/protocol/geometry/lens";
 import { rotate } from "@cellwright/protocol/geometry/rotation";
 import type { Vec3 } from "@cellwright/protocol/geometry/vector";
-import type { View } from "@cellwright/protocol/tools/results";
-import { colorsIn } from "./color-names.ts";
+import type { Image, View } from "@cellwright/protocol/tools/results";
+import { housePalette, nameColor } from "../color-names.ts";
 
 export interface Thing {
   label: string;
@@ -14,7 +14,7 @@ export interface Thing {
 }
 
 /** A picture and where it was taken from, without its depth. */
-export type Photo = Pick<View, "color" | "intrinsics" | "pose">;
+type Photo = Pick<View, "color" | "intrinsics" | "pose">;
 
 /** Metres. Little in a house is further off, or spans more than `largest`. */
 const farthest = 12;
@@ -40,4 +40,22 @@ export function placeThing(
     position: [x + dx * depth, y + dy * depth, floor],
     colors: colorsIn(color, box),
   };
+}
+
+const samplesAcross = 8;
+
+/** The share of a box's pixels that has each name. */
+function colorsIn({ width, height, data }: Image<Uint8Array>, box: readonly number[]) {
+  const [left = 0, top = 0, right = 0, bottom = 0] = box;
+  const sample = (from: number, to: number, step: number, size: number) =>
+    Math.max(0, Math.min(size - 1, Math.floor(from + ((to - from) * (step + 0.5)) / samplesAcross)));
+  const shares: Record<string, number> = {};
+  for (let row = 0; row < samplesAcross; row++) {
+    for (let column = 0; column < samplesAcross; column++) {
+      const at = 3 * (sample(top, bottom, row, height) * width + sample(left, right, column, width));
+      const name = nameColor([data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0], housePalette);
+      shares[name] = (shares[name] ?? 0) + 1 / samplesAcross ** 2;
+    }
+  }
+  return shares;
 }

@@ -1,25 +1,16 @@
-import { describeColor, medianColor } from "../color.ts";
+import { medianColor } from "../color.ts";
+import { nameColor, namesIn, tablePalette } from "../color-names.ts";
 import { testContainer } from "../fits/container.ts";
 import { fitCylinder } from "../fits/cylinder.ts";
 import type { Thing } from "../skills/scene.ts";
 
-/** Each hue's name, up to this many degrees round from red. */
-const hues = { red: 14, orange: 38, yellow: 75, green: 160, cyan: 200, blue: 250, purple: 310, pink: 348 };
-const colors = [...Object.keys(hues), "brown", "white", "gray", "black"];
-/** Tinted light gives grey a saturation of up to 0.2. */
-const leastSaturation = 0.3;
+const colors = namesIn(tablePalette);
 /** From this height in metres, a thing is in the way of a carry. */
 const tallFrom = 0.12;
 /** Depth noise rounds a small cube's corners, so a cylinder must fit better by this much. */
 const rounder = 0.88;
 
-function colorName({ cloud }: Thing): string {
-  const { hue, saturation, brightness } = describeColor(medianColor(cloud));
-  if (saturation < leastSaturation) return brightness < 0.18 ? "black" : brightness < 0.52 ? "gray" : "white";
-  const degrees = ((hue * 180) / Math.PI + 360) % 360;
-  const name = Object.entries(hues).find(([, upTo]) => degrees < upTo)?.[0] ?? "red";
-  return name === "orange" && saturation < 0.78 ? "brown" : name;
-}
+const colorName = ({ cloud }: Thing) => nameColor(medianColor(cloud), tablePalette);
 
 function shapeName({ cloud, box }: Thing): string {
   const [length, width, height] = box.size;

@@ -19,7 +19,7 @@ export interface Route {
   points: readonly Vec3[];
 }
 
-export interface RouteRequest extends Pick<ValueMaps, "affordance" | "avoidance" | "gripper"> {
+interface RouteRequest extends Pick<ValueMaps, "affordance" | "avoidance" | "gripper"> {
   space: VoxelSpace;
   start: Vec3;
   objects: readonly SeenObject[];

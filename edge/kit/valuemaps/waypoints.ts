@@ -1,6 +1,6 @@
 import type { Pose } from "@cellwright/protocol/geometry/pose";
 import { angleBetween } from "@cellwright/protocol/geometry/rotation";
-import { clamp, distance, dot, lerp, subtract, type Vec3 } from "@cellwright/protocol/geometry/vector";
+import { distance, nearestOnSegment, type Vec3 } from "@cellwright/protocol/geometry/vector";
 import type { GripperState } from "@cellwright/protocol/tools/arm-state";
 import { intoWorkspace, travel } from "../motion/travel.ts";
 import type { Robot } from "../skills/move.ts";
@@ -44,11 +44,9 @@ export function waypointsAlong(
 /** Ramer, Douglas and Peucker's method: the points between two that a straight line would miss. */
 function corners(points: readonly Vec3[], first: number, last: number, tolerance: number): number[] {
   const [from, to] = [points[first] as Vec3, points[last] as Vec3];
-  const leg = subtract(to, from);
-  const misses = points.slice(first + 1, last).map((point) => {
-    const share = clamp(dot(subtract(point, from), leg) / dot(leg, leg) || 0, 0, 1);
-    return distance(point, lerp(from, to, share));
-  });
+  const misses = points
+    .slice(first + 1, last)
+    .map((point) => distance(point, nearestOnSegment(from, to, point)));
   const worst = Math.max(...misses);
   if (worst <= tolerance) return [];
   const corner = first + 1 + misses.indexOf(worst);
@@ -59,7 +57,7 @@ function corners(points: readonly Vec3[], first: number, last: number, tolerance
 const samePlace = 0.001;
 const sameTurn = 0.01;
 
-export interface Following {
+interface Following {
   /** Metres a second, where the velocity map is 1. */
   speed: number;
   /** Percent of the gripper's range. */

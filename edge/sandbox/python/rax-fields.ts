@@ -1,7 +1,7 @@
 // The names and shapes that RAX's xArm and Franka services give to what a cell's tools return.
 import type { Pose } from "@cellwright/protocol/geometry/pose";
 import { invert, transform } from "@cellwright/protocol/geometry/pose";
-import { angleBetween, rotate, toRollPitchYaw } from "@cellwright/protocol/geometry/rotation";
+import { angleBetween, toColumns, toRollPitchYaw } from "@cellwright/protocol/geometry/rotation";
 import type { Vec3 } from "@cellwright/protocol/geometry/vector";
 import type { ToolArguments } from "@cellwright/protocol/tools/arguments";
 import type { GripperState } from "@cellwright/protocol/tools/arm-state";
@@ -48,12 +48,7 @@ export function statusFields({ armed, holds, gripper }: ToolResults["status"], c
 /** A camera's entry in a frame's `meta.json`. */
 export function cameraFields(name: string, { intrinsics, pose }: View) {
   const { width, height, fx, fy, ppx, ppy, model, coeffs } = intrinsics;
-  const axes: Vec3[] = [
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-  ];
-  const columns = [...axes.map((axis) => rotate(pose.quaternion, axis)), pose.position];
+  const columns = [...toColumns(pose.quaternion), pose.position];
   return {
     ...{ rgb: `${name}_rgb.png`, depth: `${name}_depth.png`, width, height },
     K: [

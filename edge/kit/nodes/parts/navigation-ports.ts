@@ -1,4 +1,4 @@
-import { opaque, type ValueOf } from "../../graph/node.ts";
+import { opaque } from "../../graph/node.ts";
 import type { PlaceMap } from "../../navigation/place-map.ts";
 
 export const mapPort = opaque<PlaceMap>("map");
@@ -12,7 +12,6 @@ export const optionPort = {
   turn: "number",
   distance: "number",
 } as const;
-export type Option = ValueOf<typeof optionPort>;
 
 /** Throws unless each list has one item for each way. */
 export function checkAligned(ways: readonly unknown[], lists: Record<string, readonly unknown[]>): void {
