@@ -5,6 +5,7 @@ import { packagePath } from "@cellwright/host/package-path";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { entryFiles, type ProgramFiles } from "@cellwright/protocol/programs/program";
 import type { BuildFailure, Loader, Plugin } from "esbuild";
+import pLimit from "p-limit";
 import { bundleName, type GraphOrder } from "./messages.ts";
 
 export const kit = "cellwright/kit";
@@ -25,7 +26,12 @@ export interface Script {
  * Links a program against the kit. The build reads no disk: any other import is refused.
  * A graph has no `main.ts`, and gives `nodes`, a module that exports them.
  */
-export async function buildProgram(files: ProgramFiles, nodes?: string): Promise<Script> {
+export const buildProgram = (files: ProgramFiles, nodes?: string) => inTurn(build, files, nodes);
+
+/** A process has one esbuild, and stopping it to free its memory would leave any other build waiting for ever. */
+const inTurn = pLimit(1);
+
+async function build(files: ProgramFiles, nodes: string | undefined): Promise<Script> {
   const esbuild = await import("esbuild");
   try {
     const { outputFiles } = await esbuild.build({
@@ -89,10 +95,16 @@ function onlyOwnFiles(files: ProgramFiles, kitName: string): Plugin {
       build.onLoad({ filter: /.*/, namespace }, async ({ path }) =>
         path === kit
           ? { contents: await readFile(packagePath(`dist/sandbox/${kitName}.js`)) }
-          : { contents: files[path], loader: loaders[posix.extname(path)] ?? "text" },
+          : ownFile(files[path] as string, loaders[posix.extname(path)] ?? "text"),
       );
     },
   };
+}
+
+/** esbuild reads any file that a script names as its source map, without asking plugins. Only the last name counts. */
+function ownFile(text: string, loader: Loader) {
+  const isScript = loader === "ts" || loader === "js";
+  return { loader, contents: isScript ? `${text.trimEnd()}\n//# sourceMappingURL=none:` : text };
 }
 
 function locate(stack: string, map: string): string | undefined {

@@ -2,12 +2,13 @@ import { type ChildProcess, type StdioOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { findBubblewrap, spawnConfined } from "@cellwright/host/confine";
 import { homeFolder } from "@cellwright/host/data-folder";
+import { lean } from "@cellwright/host/lean";
 import { packagePath } from "@cellwright/host/package-path";
 import { toFailure } from "@cellwright/protocol/errors";
 
 /** The operating system's layer around the sandbox process, which stands behind SES and Node's permission model. */
-export interface Enclosure {
-  /** Starts Node with an empty environment. */
+interface Enclosure {
+  /** Starts Node with none of this process's environment. */
   startNode(args: string[], stdio: StdioOptions): ChildProcess;
   /** Why there is no such layer on this machine, if there is none. */
   lacking?: string;
@@ -20,7 +21,7 @@ export function findEnclosure(): Promise<Enclosure> {
   found ??= bubblewrapped().catch(
     (error): Enclosure => ({
       startNode: (args, stdio) =>
-        spawn(process.execPath, args, { env: {}, stdio, serialization: "advanced" }),
+        spawn(process.execPath, args, { env: lean.environment, stdio, serialization: "advanced" }),
       lacking: toFailure(error).message,
     }),
   );
@@ -33,6 +34,7 @@ async function bubblewrapped(): Promise<Enclosure> {
     readOnly: [process.execPath, packagePath("dist/sandbox")],
     // Either may be under /usr. The package has the shipped tasks' scenes.
     hidden: [homeFolder(), packagePath("edge")],
+    env: lean.environment,
   };
   const startNode: Enclosure["startNode"] = (args, stdio) =>
     spawnConfined(bubblewrap, confinement, [process.execPath, ...args], stdio);

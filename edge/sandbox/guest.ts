@@ -18,11 +18,12 @@ import {
   type GraphOrder,
   isRuntimes,
   type ProgramInput,
+  type ProgramRequest,
   sandboxLimits,
   type ToGuest,
 } from "./messages.ts";
 import { restoreFreeze } from "./quick-freeze.ts";
-import { fitsInRecord } from "./record-size.ts";
+import { fitsInRecord, tooLargeForRecord } from "./record-size.ts";
 
 const deadline = new Int32Array(new SharedArrayBuffer(8));
 new Worker(join(__dirname, "meter.cjs"), { workerData: deadline });
@@ -104,9 +105,14 @@ function explain(thrown: unknown): Crash {
   return { failure, stack: isError ? String(thrown.stack).slice(-4000) : undefined };
 }
 
-function post(run: Run, message: FromGuest): void {
-  if (message.type === "request" && isRuntimes(message.request))
-    return void (run === current && send(message));
+function post(run: Run, request: ProgramRequest, id?: number): void {
+  const message = { type: "request", request, ...(id && { id }) } as const;
+  const sent = isRuntimes(request) ? message : checkedCopy(run, message);
+  if (run === current) send(sent);
+}
+
+/** Throws for a request past a limit. A copy is what goes, since a getter could answer differently the second time. */
+function checkedCopy(run: Run, message: FromGuest & { type: "request" }): FromGuest {
   // The host ends the episode at the first request past the limit; this only cuts a flood short.
   if (run.requests++ > sandboxLimits.requests) throw new RangeError("Too many requests.");
   let bytes: Buffer;
@@ -115,42 +121,33 @@ function post(run: Run, message: FromGuest): void {
   } catch {
     throw new TypeError("Tool arguments must be plain data.");
   }
-  if (message.type === "request" && message.request.type === "gateway") {
-    if (
-      [...run.asking.values()].reduce((sum, each) => sum + each, bytes.length) >
-      modelLimits.waitingMegabytes * 2 ** 20
-    ) {
-      throw new RangeError(
-        `At most ${modelLimits.waitingMegabytes} MB of model calls may await their replies.`,
-      );
+  if (message.request.type === "gateway") {
+    const { waitingMegabytes } = modelLimits;
+    const waitingBytes = [...run.asking.values()].reduce((sum, each) => sum + each, bytes.length);
+    if (waitingBytes > waitingMegabytes * 2 ** 20) {
+      throw new RangeError(`At most ${waitingMegabytes} MB of model calls may await their replies.`);
     }
     run.asking.set(message.id, bytes.length);
-    return void (run === current && send(deserialize(bytes)));
+    return deserialize(bytes);
   }
   if (bytes.length > sandboxLimits.requestBytes) {
     throw new RangeError(`A request has ${bytes.length} bytes; the limit is ${sandboxLimits.requestBytes}.`);
   }
-  // The copy is what goes, since a getter could answer differently the second time.
   const copy: FromGuest = deserialize(bytes);
-  if (!fitsInRecord(copy)) {
-    const { requestBytes, nesting } = sandboxLimits;
-    throw new RangeError(
-      `A request must fit in ${requestBytes} bytes of JSON, at most ${nesting} levels deep.`,
-    );
-  }
-  if (run === current) send(copy);
+  if (!fitsInRecord(copy)) throw new RangeError(tooLargeForRecord);
+  return copy;
 }
 
 async function start(code: string | undefined, input: ProgramInput, order?: GraphOrder): Promise<void> {
   let requests = 0;
   const host: HostChannel = {
-    tell: (request) => post(run, { type: "request", request }),
+    tell: (request) => post(run, request),
     ask(request) {
       // Made here, so that its stack names the line that called.
       const error = new Error();
       return new Promise((resolve, reject) => {
         const id = ++requests;
-        post(run, { type: "request", request, id });
+        post(run, request, id);
         run.waiting.set(id, { resolve, reject: (failure) => reject(adopt(error, failure)) });
       });
     },
@@ -191,6 +188,8 @@ function receive(message: ToGuest): void {
     current?.graph?.stop();
     current = undefined;
     Atomics.store(deadline, 0, 0);
+    // Frees the episode's frames. A full collection would also discard its compiled code, and treble the next one's cost.
+    gc?.({ type: "minor" });
     return void send({ type: "idle", megabytes: process.memoryUsage.rss() / 2 ** 20 });
   }
   const waiter = current?.waiting.get(message.id);

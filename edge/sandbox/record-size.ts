@@ -1,5 +1,7 @@
 import { sandboxLimits } from "./messages.ts";
 
+export const tooLargeForRecord = `A request must fit in ${sandboxLimits.requestBytes} bytes of JSON, at most ${sandboxLimits.nesting} levels deep.`;
+
 /**
  * Whether a value is small and shallow enough to journal. Its size between processes does not tell: the holes
  * of an array and an object that is named twice cost nothing there, and JSON spells each out.

@@ -1,4 +1,4 @@
-import type { Program, ProgramFiles } from "@cellwright/protocol/programs/program";
+import type { Program } from "@cellwright/protocol/programs/program";
 import type { Answer, FiringBatch, FromGuest, ProgramInput, ProgramRequest } from "./messages.ts";
 
 /** Serves requests one at a time, but for model calls. A rejection goes to the program, which may catch it. */
@@ -34,6 +34,6 @@ export interface Bundle {
 /** Runs one kind of program. */
 export interface Runtime {
   /** Rejects with `program_refused` if the program could never run here. */
-  build(files: ProgramFiles, program: Program): Promise<Bundle>;
+  build(program: Program): Promise<Bundle>;
   close(): void;
 }

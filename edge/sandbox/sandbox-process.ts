@@ -10,6 +10,7 @@ function guestArguments(): string[] {
     `--${permission}permission`,
     `--allow-fs-read=${packagePath("dist/sandbox/")}*`,
     "--allow-worker",
+    "--expose-gc",
     lean.nodeOption,
     // Above the meter's limit, so that the meter, which says why, comes first.
     `--max-old-space-size=${2 * sandboxLimits.memoryMegabytes}`,
@@ -17,7 +18,7 @@ function guestArguments(): string[] {
   ];
 }
 
-/** One sandbox process, with an empty environment and no right to read or write the user's files. */
+/** One sandbox process, with none of the daemon's environment and no right to read or write the user's files. */
 export class SandboxProcess {
   #child: ChildProcess | undefined;
   /** What was sent before the process was there. */

@@ -1,7 +1,12 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { packagePath } from "@cellwright/host/package-path";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { packProgram } from "@cellwright/protocol/programs/program";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { Sandbox } from "./sandbox.ts";
 
 const sandbox = new Sandbox();
@@ -57,6 +62,26 @@ test("a program that cannot be loaded never runs the one before it instead", asy
   const unloadable = "return '<!--';";
   await expect(run(unloadable, undefined, AbortSignal.abort())).rejects.toThrow();
   await expect(run(unloadable)).rejects.toThrow(/HTML comment/);
+});
+
+test("a build does not read the file that a program names as its source map", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "source-map-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "scene.txt");
+  writeFileSync(file, "wouldBeQuotedInTheRefusal");
+  expect(await run(`return "built";\n//# sourceMappingURL=${pathToFileURL(file)}`)).toBe("built");
+});
+
+test("programs that are built at the same time all finish", async () => {
+  const sources = ["export function main() {}", 'export * from "cellwright/kit";'];
+  const bundles = sources.map((source) => sandbox.build(packProgram({ "main.ts": source })));
+  await expect(Promise.all(bundles)).resolves.toHaveLength(2);
+});
+
+test("the sandbox's process holds no library but SES, since each adds to every collection", () => {
+  const bundled = readFileSync(packagePath("dist/sandbox/guest.cjs"), "utf8");
+  const libraries = new Set(bundled.match(/(?<=node_modules\/)[^/]+/g));
+  expect([...libraries].sort()).toEqual(["@endo", "ses"]);
 });
 
 test("one program's garbage does not count against the memory of the next", async () => {

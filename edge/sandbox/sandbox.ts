@@ -30,8 +30,8 @@ export class Sandbox {
   }
 
   async build(program: Program): Promise<Bundle> {
-    const { kind, hash, files } = program;
-    const bundle = this.#bundles.get(hash) ?? (await this.#runtimes[kind].build(files, program));
+    const { kind, hash } = program;
+    const bundle = this.#bundles.get(hash) ?? (await this.#runtimes[kind].build(program));
     this.#bundles.set(hash, bundle);
     keepLatest(this.#bundles, keptBundles);
     return bundle;

@@ -1,4 +1,4 @@
-import type { Program, ProgramFiles } from "@cellwright/protocol/programs/program";
+import type { Program } from "@cellwright/protocol/programs/program";
 import { buildProgram, type Script } from "./build.ts";
 import type { ProgramInput } from "./messages.ts";
 import type { Bundle, Guest, Runtime, Watching } from "./runtime.ts";
@@ -14,10 +14,10 @@ export class ScriptRuntime implements Runtime {
   #process = new SandboxProcess();
   #loaded: Script | undefined;
 
-  async build(files: ProgramFiles, program: Program): Promise<Bundle> {
+  async build(program: Program): Promise<Bundle> {
     const script = await (program.kind === "graph"
       ? import("./graph/link.ts").then(({ buildGraph }) => buildGraph(program))
-      : buildProgram(files));
+      : buildProgram(program.files));
     return { start: (input, _, watching) => this.#start(script, input, watching) };
   }
 

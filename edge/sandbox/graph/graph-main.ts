@@ -20,7 +20,7 @@ export interface Crash {
   stack?: string;
 }
 
-export interface GraphHost extends HostChannel {
+interface GraphHost extends HostChannel {
   send(batch: FiringBatch): void;
   /** What the guest makes of anything that a program throws. */
   explain(thrown: unknown): Crash;

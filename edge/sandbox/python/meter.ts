@@ -6,7 +6,7 @@ const maxThreads = 64;
 /** Linux reports CPU time in hundredths of a second on every machine that this runs on. */
 const ticksPerSecond = 100;
 
-export interface Usage {
+interface Usage {
   cpuSeconds: number;
   /** Without the libraries, which it shares. */
   megabytes: number;

@@ -1,5 +1,5 @@
 import { CellwrightError, type Failure, toFailure } from "@cellwright/protocol/errors";
-import type { ProgramFiles } from "@cellwright/protocol/programs/program";
+import type { Program, ProgramFiles } from "@cellwright/protocol/programs/program";
 import { cpuSecondsOf, type FromGuest, type ProgramInput, sandboxLimits } from "../messages.ts";
 import type { Bundle, Guest, Runtime } from "../runtime.ts";
 import { findInterpreter, type Interpreter, pythonRemedy } from "./interpreter.ts";
@@ -19,7 +19,7 @@ export class PythonRuntime implements Runtime {
     this.#dataFolder = dataFolder;
   }
 
-  async build(files: ProgramFiles): Promise<Bundle> {
+  async build({ files }: Program): Promise<Bundle> {
     try {
       const interpreter = await findInterpreter(this.#dataFolder);
       const preload = await inspect(interpreter, files);

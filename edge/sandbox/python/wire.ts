@@ -1,8 +1,7 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { parseJson } from "@cellwright/protocol/parse";
 import { z } from "zod";
-import { sandboxLimits } from "../messages.ts";
-import { fitsInRecord } from "../record-size.ts";
+import { fitsInRecord, tooLargeForRecord } from "../record-size.ts";
 
 const count = z.int().min(0);
 const step = count.nullable();
@@ -64,11 +63,7 @@ export function decode(line: string): FromPython {
   throw tooLarge();
 }
 
-export function tooLarge(): CellwrightError {
-  const { requestBytes, nesting } = sandboxLimits;
-  const limit = `${requestBytes} bytes of JSON, at most ${nesting} levels deep`;
-  return new CellwrightError("program_limit", `A request must fit in ${limit}.`);
-}
+export const tooLarge = () => new CellwrightError("program_limit", tooLargeForRecord);
 
 /** A line of JSON, then the raw bytes of each image and file in it, in order. */
 export function encode(message: object): Uint8Array[] {
