@@ -175,13 +175,16 @@ test("the cap on spend ends an endless turn that gives only its tokens, and only
 });
 
 test("the work and its cost carry on after the runner and then the cloud are killed", async () => {
-  const { id, start, hears } = await assign(
-    `await cost(nth);
+  // A slow restart interrupts a turn before the note does, and a kill may have a message sent twice.
+  const { id, start } = await assign(
+    `await cost(Math.min(nth, 3));
     await tool("status");
-    await say(nth + " " + opened);
+    await say(Math.min(nth, 3) + " " + opened);
     ${untilCancelled}`,
     { resumes: "resume" },
   );
+  const hears = (texts) =>
+    expect.poll(async () => [...new Set(await said(id, "message"))], patiently).toEqual(texts);
   const first = await start();
   await hears(["1 new"]);
   await first.stop("SIGKILL");
