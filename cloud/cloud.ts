@@ -128,7 +128,7 @@ export async function startCloud(options: CloudOptions): Promise<Cloud> {
     });
     undo.push(linkServer.close, () => fleet.close());
 
-    const prompts = new Prompts({ core, fleet, scheduler, data, consoleUrl: () => api.url });
+    const prompts = new Prompts({ core, fleet, scheduler, consoleUrl: () => api.url });
     const audit = new Audit({ core, fleet, link: signed, signingKey: authority.signingKey });
     const assignments = new Assignments(core);
     const explorations = new Explorations({ core, fleet, assignments });

@@ -1,7 +1,7 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { SteppingAction } from "@cellwright/protocol/messages/stepping";
 import { nameSchema } from "@cellwright/protocol/parse";
-import { kindOf, unpackProgram } from "@cellwright/protocol/programs/program";
+import { kindOf } from "@cellwright/protocol/programs/program";
 import type { Cause } from "@cellwright/protocol/record/ids";
 import { misfit } from "@cellwright/protocol/rules/fit";
 import { z } from "zod";
@@ -12,6 +12,7 @@ import { findJob, jobExists, runningJobs } from "../jobs/queries.ts";
 import { deploymentRequestSchema } from "../jobs/request.ts";
 import { storeSpec } from "../jobs/store-spec.ts";
 import { obstacle, tally } from "../jobs/supervision.ts";
+import { storedProgram } from "../programs/stored.ts";
 
 type Parts = Pick<Services, "core" | "fleet">;
 
@@ -37,7 +38,7 @@ export async function startRun(parts: Parts, request: RunRequest, cause: Cause):
   const terms = { episodes: 1, priority: 100, caps: { hours: waitHours } };
   const asked = await storeSpec(core, fleet, { ...request, ...terms, selector: { labels: {}, cells: [] } });
   const { hash } = asked.program;
-  const files = program.files ?? unpackProgram(String(await core.blobs.get(hash)), hash).files;
+  const files = program.files ?? (await storedProgram(core.blobs, hash)).files;
   const steps = kindOf(Object.keys(files)) === "graph";
   if (paused && !steps) {
     throw new CellwrightError(

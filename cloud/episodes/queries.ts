@@ -88,10 +88,10 @@ export function readEpisode(db: Db, { id, cursor, limit }: PageRequest & { id: s
   return { episode: shownEpisode(episode), entries: records, nextCursor };
 }
 
-const { id, cell, job, actor, trace, boot, epoch, stage, phase } = episodes;
+const { id, cell, job, actor, trace, boot, epoch, stage, phase, state } = episodes;
 const live = (db: Db, also?: SQL) =>
   db
-    .select({ id, cell, job, actor, trace, boot, epoch, stage, phase })
+    .select({ id, cell, job, actor, trace, boot, epoch, stage, phase, state })
     .from(episodes)
     // The unary plus keeps SQLite on the small index of live episodes.
     .where(and(isLive, sql`+${job} is not null`, also));

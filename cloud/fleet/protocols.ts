@@ -1,9 +1,9 @@
 import { keepLatest } from "@cellwright/host/keep-latest";
 import type { Presence } from "@cellwright/protocol/messages/up";
 import { protocolName } from "@cellwright/protocol/messages/versions";
-import { unpackProgram } from "@cellwright/protocol/programs/program";
 import type { Order, ProgramRef } from "@cellwright/protocol/record/events";
 import type { Core } from "../core.ts";
+import { storedProgram } from "../programs/stored.ts";
 import { newInOrder, newInProgram } from "./first-protocol.ts";
 import type { Presences } from "./presences.ts";
 
@@ -52,7 +52,7 @@ export class Protocols {
   async #read(hash: string): Promise<void> {
     const { blobs, changes } = this.#core;
     try {
-      this.#programs.set(hash, newInProgram(unpackProgram(String(await blobs.get(hash)), hash)));
+      this.#programs.set(hash, newInProgram(await storedProgram(blobs, hash)));
     } catch (error) {
       // A bucket may be away for a while, so it is read again when next it is asked about.
       this.#programs.delete(hash);

@@ -123,6 +123,22 @@ test("no episode is ordered that could pass the cap on prompts", async () => {
   expect(promptsAsked(site.cloud.core.store.db, job.id)).toBe(4);
 });
 
+test("the cap on prompts holds even if every reset program fails", async () => {
+  const site = await disposableCloud();
+  // A scripted cell that is attended always asks for a reset by hand.
+  const script = { attended: true, run: () => ending("succeeded") };
+  const cells = await Promise.all(["a", "b", "c"].map((name) => site.addCell(name, script)));
+  const programs = { resetProgram: named("tidy"), judgeProgram: named("eye") };
+  const own = { ...sceneless, judge: "program", resetProgram: "./tidy", judgeProgram: "./eye", spotCheck: 0 };
+  const job = await site.deploy(9, { task: own, ...programs, caps: { prompts: 2 } });
+  await becomes(site, job, { active: 1 });
+  await answerReset(site, await until(() => cells.find(({ prompt }) => prompt) ?? expect.fail()));
+  expect(await site.ended(job)).toMatchObject({ cap: "prompts", attempts: 1 });
+
+  // A cap with no room for a failure still lets the programs try.
+  await becomes(site, await site.deploy(1, { task: own, ...programs, caps: { prompts: 0 } }), { active: 1 });
+});
+
 test("a pause lets a program finish, withdraws an attempt that awaits its reset, and outlasts a restart", async () => {
   const site = await disposableCloud();
   const begun = [];

@@ -12,9 +12,6 @@ import { storeSpec, withIncumbent } from "./store-spec.ts";
 import { type Job, jobs } from "./tables.ts";
 import { describeCells, describeJob, survey } from "./views.ts";
 
-export { findJob, runningJobs } from "./queries.ts";
-export { deploymentRequestSchema } from "./request.ts";
-
 /** A start further in the past than clocks differ is a mistake, such as the wrong day or zone. */
 const clockSlackMs = 60_000;
 

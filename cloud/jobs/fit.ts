@@ -58,3 +58,18 @@ export function promptsRisked(task: Task, attended: boolean): { reset: number; v
   const judged = { simulator: attended, operator: true, program: checked }[task.judge];
   return { reset: Number(attended && (checked || !task.resetProgram)), verdict: Number(judged) };
 }
+
+/**
+ * The most prompts that one episode can need. A reset program or a judge program that fails leaves its work to an
+ * operator, and so does a reset that a spot check turns down.
+ */
+export function promptsAtWorst({ resetProgram, spotCheck, judge }: Task, attended: boolean) {
+  const resets = resetProgram && spotCheck > 0 ? 2 : 1;
+  return { reset: attended ? resets : 0, verdict: Number(attended || judge !== "simulator") };
+}
+
+/** What is set aside for one episode under a cap on prompts: its worst case, unless the whole cap is less than that. */
+export function promptsHeld({ task, caps }: DeploymentSpec, attended: boolean) {
+  const worst = promptsAtWorst(task, attended);
+  return worst.reset + worst.verdict <= (caps.prompts ?? 0) ? worst : promptsRisked(task, attended);
+}

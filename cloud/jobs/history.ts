@@ -3,7 +3,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import { promptsAsked } from "../prompts/counts.ts";
 import type { Db } from "../store/connect.ts";
 import { type History, isOverdue, type Pool } from "./deployment.ts";
-import { promptsRisked } from "./fit.ts";
+import { promptsHeld } from "./fit.ts";
 import { firstOpenSlot, idleSlots, reachedCells, scoredSlots, takenSlots } from "./queries.ts";
 import type { Crew } from "./roster.ts";
 import { asksEach } from "./spec.ts";
@@ -36,8 +36,10 @@ export function historyOf(db: Db, job: Job, crew: Crew, now: number): History {
 function promptsOwed(db: Db, { id, spec }: Job, { attended, suitable }: Crew): number {
   return liveAttemptsOf(db, id).reduce((sum, { cell, phase }) => {
     const isAttended = attended.has(cell) || !suitable.has(cell);
-    const { reset, verdict } = promptsRisked(spec.task, isAttended);
-    return sum + verdict + (phase === null ? reset : 0) + (isAttended ? asksEach(spec) : 0);
+    const { reset, verdict } = promptsHeld(spec, isAttended);
+    // A spot check that is turned down leads to a second question.
+    const resets = phase === null ? reset : phase === "awaiting_reset" ? Math.max(0, reset - 1) : 0;
+    return sum + verdict + resets + (isAttended ? asksEach(spec) : 0);
   }, 0);
 }
 
@@ -52,7 +54,7 @@ export function asksAllowed(db: Db, job: Job, crew: Crew): number | undefined {
 export function poolOf(db: Db, fleet: Fleet, job: Job, crew: Crew): Pool {
   const { suitable, attended, serving, free } = crew;
   const risk = (isAttended: boolean) => {
-    const { reset, verdict } = promptsRisked(job.spec.task, isAttended);
+    const { reset, verdict } = promptsHeld(job.spec, isAttended);
     return reset + verdict;
   };
   // A cell that drops out for a moment keeps its place, so that the candidate does not spread past its stage.

@@ -5,9 +5,8 @@ import { procedure, procedureFor, router } from "../api/trpc.ts";
 import { pageSchema } from "../store/pages.ts";
 import { deploymentRequestSchema, scheduleRequestSchema, timingSchema } from "./request.ts";
 import { nextFirings } from "./schedules.ts";
+import { byId, steeringOf } from "./steering.ts";
 import { jobs, type ScheduleRow } from "./tables.ts";
-
-const byId = z.object({ id: idSchema });
 
 const setSchedule = (role: Role, state: ScheduleRow["state"]) =>
   procedureFor(role)
@@ -27,7 +26,7 @@ const schedulesRouter = router({
   create: procedureFor("engineer")
     .input(scheduleRequestSchema)
     .mutation(async ({ ctx, input }) => {
-      for (const name of input.models?.names ?? []) ctx.models.require(name);
+      ctx.models.requireAll(input.models?.names);
       await ctx.deployments.schedules.create(input, ctx.cause);
       return ctx.deployments.schedules.get(input.id);
     }),
@@ -36,17 +35,7 @@ const schedulesRouter = router({
   cancel: setSchedule("engineer", "cancelled"),
 });
 
-const setPaused = (paused: boolean) =>
-  procedureFor("operator")
-    .input(byId)
-    .mutation(async ({ ctx, input: { id } }) => {
-      const recorded = ctx.deployments.setPaused(id, paused, ctx.cause);
-      // In the same commit, so that attempts awaiting a reset are withdrawn before the caller hears "paused".
-      ctx.scheduler.sweep();
-      await recorded;
-      ctx.scheduler.sweep();
-      return ctx.deployments.get(id);
-    });
+const steering = steeringOf(({ deployments }, id) => deployments.get(id));
 
 const filterSchema = pageSchema.extend({
   state: z.enum(jobs.state.enumValues).optional(),
@@ -62,22 +51,15 @@ export const deploymentsRouter = router({
   create: procedureFor("engineer")
     .input(deploymentRequestSchema)
     .mutation(async ({ ctx, input }) => {
-      for (const name of input.models?.names ?? []) ctx.models.require(name);
+      ctx.models.requireAll(input.models?.names);
       await ctx.deployments.create(input, ctx.cause);
       ctx.scheduler.sweep();
       return ctx.deployments.get(input.id);
     }),
 
-  pause: setPaused(true),
-  resume: setPaused(false),
-
-  cancel: procedureFor("engineer")
-    .input(byId)
-    .mutation(async ({ ctx, input }) => {
-      await ctx.deployments.cancel(input.id, ctx.cause);
-      ctx.scheduler.sweep();
-      return ctx.deployments.get(input.id);
-    }),
+  pause: steering("operator", ({ deployments, cause }, id) => deployments.setPaused(id, true, cause)),
+  resume: steering("operator", ({ deployments, cause }, id) => deployments.setPaused(id, false, cause)),
+  cancel: steering("engineer", ({ deployments, cause }, id) => deployments.cancel(id, cause)),
 
   schedules: schedulesRouter,
 });

@@ -38,8 +38,6 @@ export class Scheduler {
   readonly #changedCells = new Set<string>();
   #sweeping = false;
   #queued = false;
-  /** A pass wakes the next by its own changes, so one that cannot commit would repeat without pause. */
-  #failedSinceSweep = false;
 
   constructor(core: Core, fleet: Fleet) {
     this.#core = core;
@@ -56,7 +54,6 @@ export class Scheduler {
   /** Looks at every cell and attempt. Events drive the rest; this is for time passing, and for jobs that stop. */
   sweep(): void {
     this.#sweeping = true;
-    this.#failedSinceSweep = false;
     this.#wake();
   }
 
@@ -74,7 +71,7 @@ export class Scheduler {
   }
 
   #wake(): void {
-    if (this.#queued || this.#failedSinceSweep) return;
+    if (this.#queued) return;
     this.#queued = true;
     this.#core.background("Scheduling", this.#pass());
   }
@@ -88,9 +85,6 @@ export class Scheduler {
         return this.#decide(Date.now());
       });
       for (const effect of effects) effect();
-    } catch (error) {
-      this.#failedSinceSweep = true;
-      throw error;
     } finally {
       if (!began) this.#queued = false;
     }
@@ -181,7 +175,10 @@ export class Scheduler {
     if ("turn" in steps) {
       this.#turn(job, steps.turn);
       // It keeps its claim on free cells, ahead of the jobs below it.
-      return [() => this.sweep(), ...this.#advance({ ...findJob(store.db, job.id), crew: job.crew })];
+      return [
+        () => this.#turned(job, steps.turn),
+        ...this.#advance({ ...findJob(store.db, job.id), crew: job.crew }),
+      ];
     }
     // A cell may look free before its last attempt has closed in the ledger. Only those that are picked cost a query.
     const busy = steps.runs.filter(
@@ -196,7 +193,7 @@ export class Scheduler {
   }
 
   #turn({ id, trace, spec, rollout }: Job, turn: Turn): void {
-    const { ledger, log } = this.#core;
+    const { ledger } = this.#core;
     const stage = rollout?.stage ?? 0;
     if ("pass" in turn) {
       const data = { id, stage, evidence: rollout?.tallies[stage] ?? null };
@@ -204,8 +201,13 @@ export class Scheduler {
     } else {
       const data = { id, stage, reason: turn.rollBack, to: spec.rollout?.from ?? null };
       ledger.addAct({ kind: "rollout.rolled_back", data }, { actor, trace });
-      log("warn", `Deployment ${id} rolled back. ${turn.rollBack.message}`, { trace });
     }
+  }
+
+  #turned({ id, trace }: Job, turn: Turn): void {
+    if ("rollBack" in turn)
+      this.#core.log("warn", `Deployment ${id} rolled back. ${turn.rollBack.message}`, { trace });
+    this.sweep();
   }
 
   /** Asks for the idle hand-controlled cells that jobs still have work for. */

@@ -42,7 +42,9 @@ export function settle(
   const mayHaveRun = state === "lost" || phase === "begun";
   // Someone stopped the episode or its daemon. A program can bring about any other halt by its own `hold`.
   const onPurpose = reason?.details?.onPurpose === true;
-  if (trial && mayHaveRun && !blameless && !onPurpose) return { score: "failed" };
+  // Only a program that uses models can meet a cloud that is away, so failing it would favour one that uses none.
+  const cloudWasAway = reason?.code === "offline" && reason.details?.during === "model call";
+  if (trial && mayHaveRun && !blameless && !onPurpose && !cloudWasAway) return { score: "failed" };
   const losses = slot.losses + (blameless ? 0 : 1);
   return losses < maxLosses ? { retry: { losses } } : { score: "failed" };
 }

@@ -4,7 +4,7 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { refuseProblems } from "@cellwright/protocol/graph/plan";
 import { maxMessageBytes } from "@cellwright/protocol/messages/wire";
 import { resolveParams } from "@cellwright/protocol/programs/declaration";
-import { packProgram, unpackProgram } from "@cellwright/protocol/programs/program";
+import { packProgram } from "@cellwright/protocol/programs/program";
 import type { ProgramRef } from "@cellwright/protocol/record/events";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { misfit, unreported } from "@cellwright/protocol/rules/fit";
@@ -12,6 +12,7 @@ import { episodeHouses } from "@cellwright/protocol/tasks/benchmark";
 import { taskKind } from "@cellwright/protocol/tasks/task";
 import type { Core } from "../core.ts";
 import type { Fleet } from "../fleet/fleet.ts";
+import { storedProgram } from "../programs/stored.ts";
 import type { Db } from "../store/connect.ts";
 import { traitsOf } from "./fit.ts";
 import { checkPhoto, maxPhotoBytes } from "./photos.ts";
@@ -41,9 +42,7 @@ class Uploads {
     { name, files, hash = "", params }: Work["program"],
     models?: Work["models"],
   ): Promise<ProgramRef> {
-    const program = files
-      ? packProgram(files)
-      : unpackProgram((await this.#blobs.get(hash)).toString(), hash);
+    const program = files ? packProgram(files) : await storedProgram(this.#blobs, hash);
     if (models && program.kind !== "graph")
       throw invalid(`Only a graph can be allowed models, and ${name} is a controller.`);
     refuseProblems(await problemsAside(program));

@@ -24,10 +24,10 @@ export type Remedy = "wait" | "start" | "finish" | { lost: Failure } | { withdra
 
 /** What to do about an attempt that has no ending in the ledger. */
 export function supervise(
-  attempt: Pick<Episode, "id" | "cell" | "boot" | "epoch" | "phase">,
+  attempt: Pick<Episode, "id" | "cell" | "boot" | "epoch" | "phase" | "state">,
   { presence, offlineSeconds, forked, wanted, asked, missed }: Situation,
 ): Remedy {
-  const { id, cell, boot, epoch, phase } = attempt;
+  const { id, cell, boot, epoch, phase, state } = attempt;
   if (missed) return { withdrawn: { code: "expired", message: `${cell} stopped before the episode began.` } };
   if (!presence) {
     if (offlineSeconds < offlineGrace) return "wait";
@@ -42,6 +42,8 @@ export function supervise(
     return { withdrawn: { code: "expired", message: "Its job withdrew it before it began." } };
   }
   if (!presence.synced && !forked) return "wait";
+  if (presence.synced && presence.boot === boot && state === "ordered")
+    return { withdrawn: { code: "expired", message: `${cell} was taken before the episode began.` } };
   const what = presence.boot === boot ? "moved on" : "restarted";
   return { lost: { code: "unknown_outcome", message: `${cell} ${what} without ending the episode.` } };
 }

@@ -16,7 +16,8 @@ const scored = prepared((db) =>
     .from(episodes)
     .where(scoredInRun),
 );
-const firstJudged = prepared((db) =>
+/** For choice, one that gives the metric. */
+const oneVerdict = prepared((db) =>
   db
     .select({ verdict })
     .from(episodes)
@@ -28,7 +29,10 @@ const firstJudged = prepared((db) =>
         sql`(${judgements} is null or ${verdict} ->> 'scores' is not null)`,
       ),
     )
-    .orderBy(episodes.position)
+    .orderBy(
+      sql`not exists (select 1 from json_each(${verdict}, '$.scores') where key = ${bound("metric")})`,
+      episodes.position,
+    )
     .limit(1),
 );
 
@@ -51,9 +55,9 @@ export function scoresOf(db: Db, run: Run, metric: string): (number | null)[] {
   return resultsOf(db, run, metric).map((result) => result?.score ?? null);
 }
 
-/** Why the metric cannot be used, once the run's first verdict shows that its judge does not give it. */
+/** Why the metric cannot be used, if the run has verdicts and its judge has given it in none. */
 export function whyUnscored(db: Db, { id: job, spec }: Run, metric: string): Failure | undefined {
-  const first = commonMetrics.includes(metric) ? undefined : firstJudged(db).get({ job });
+  const first = commonMetrics.includes(metric) ? undefined : oneVerdict(db).get({ job, metric });
   const named = Object.keys(first?.verdict?.scores ?? {});
   if (!first || named.includes(metric)) return undefined;
   return toFailure(unknownMetric(metric, spec.task.name, named));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, test } from "vitest";
 import { failure, program, task, until } from "../fixtures/disposable-cloud.ts";
+import { failCommits } from "../fixtures/full-disk.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
 import { maxLosses } from "../jobs/scoring.ts";
 import { storeProgram } from "../jobs/store-spec.ts";
@@ -114,6 +115,16 @@ test("a cap holds however many calls are made at once, and the job ends saying s
     spent: { cost: 0.45, reserved: 0 },
   });
   expect(ended.reason.message).toMatch(/cap on spending, which is \$0.5/);
+});
+
+test("a call that the cloud cannot record is not sent, and fails as if the cloud were out of reach", async () => {
+  const { site, server, call, begin } = await gatewaySite({ price });
+  const job = await begin();
+  const before = site.records("model.reserved").length;
+  failCommits(() => site.records("model.reserved").length > before);
+  expect((await call()).error).toMatchObject({ code: "offline", message: expect.stringContaining("full") });
+  expect(server.requests).toEqual([]);
+  expect((await job.now()).spent).toMatchObject({ cost: 0, reserved: 0 });
 });
 
 test("runs share their parent's cap, and a reply with no usage is charged its worst case", async () => {

@@ -1,11 +1,11 @@
 import { keepLatest } from "@cellwright/host/keep-latest";
 import { CellwrightError, type Failure, toFailure } from "@cellwright/protocol/errors";
 import type { GatewayAnswer, GatewayCall } from "@cellwright/protocol/models/wire";
-import { unpackProgram } from "@cellwright/protocol/programs/program";
 import type { Core } from "../core.ts";
 import { findEpisode } from "../episodes/queries.ts";
 import { programOfSlot } from "../jobs/pairs.ts";
 import { findJob } from "../jobs/queries.ts";
+import { storedProgram } from "../programs/stored.ts";
 import type { Errand } from "./endpoint.ts";
 import type { Models } from "./models.ts";
 import { gatewayActor, Outages } from "./outages.ts";
@@ -15,6 +15,10 @@ import { sample } from "./sampling.ts";
 
 const keptKinds = 256;
 const forbidden = (message: string) => new CellwrightError("forbidden", message);
+
+/** The cloud's own trouble, such as a full disk or a bucket that is away, is none of the program's doing. */
+const toldToCell = (failure: Failure): Failure =>
+  failure.code === "internal" || failure.code === "not_ready" ? { ...failure, code: "offline" } : failure;
 
 /** Serves the cells' model calls. What a call may do comes from the cloud's own record of its episode and job. */
 export class Gateway {
@@ -35,7 +39,7 @@ export class Gateway {
   call(cell: string, call: GatewayCall, cancel: AbortController): Promise<GatewayAnswer> {
     const answer = this.#admit(cell, call)
       .then((account) => this.#serve(call, { ...account, signal: cancel.signal, ...unspent() }))
-      .catch((error) => ({ error: toFailure(error), ...unspent() }))
+      .catch((error) => ({ error: toldToCell(toFailure(error)), ...unspent() }))
       .finally(() => this.#calls.delete(cancel));
     this.#calls.set(cancel, answer);
     return answer;
@@ -86,7 +90,7 @@ export class Gateway {
   async #graph(hash: string): Promise<boolean> {
     const known = this.#isGraph.get(hash);
     if (known !== undefined) return known;
-    const isGraph = unpackProgram((await this.#core.blobs.get(hash)).toString(), hash).kind === "graph";
+    const isGraph = (await storedProgram(this.#core.blobs, hash)).kind === "graph";
     keepLatest(this.#isGraph.set(hash, isGraph), keptKinds);
     return isGraph;
   }
@@ -107,7 +111,7 @@ export class Gateway {
         model,
         toFailure(errand.signal.aborted ? errand.signal.reason : thrown),
       );
-      return { model, error, usage: errand.usage, cost: errand.cost };
+      return { model, error: toldToCell(error), usage: errand.usage, cost: errand.cost };
     }
   }
 

@@ -76,6 +76,10 @@ export class Models {
     throw new CellwrightError("not_found", `There is no model ${name}. Add one with: cellwright models add`);
   }
 
+  requireAll(names: readonly string[] = []): void {
+    for (const name of names) this.require(name);
+  }
+
   async list() {
     await this.purse.flush();
     return [...this.#models.values()]

@@ -2,10 +2,11 @@ import { problemsAside } from "@cellwright/host/program-checks";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { type Layout, layoutSchema } from "@cellwright/protocol/graph/format";
 import { parseJson } from "@cellwright/protocol/parse";
-import { type Program, unpackProgram } from "@cellwright/protocol/programs/program";
+import type { Program } from "@cellwright/protocol/programs/program";
 import type { Core } from "../core.ts";
 import { findVersion, lastSaveOf, latestOf, latestVersions, type VersionRow } from "./queries.ts";
 import { shippedPrograms } from "./shelf.ts";
+import { storedProgram } from "./stored.ts";
 
 export function describeVersion({ position: _, layout: __, ...version }: VersionRow) {
   return version;
@@ -20,9 +21,6 @@ export async function listPrograms({ store }: Core) {
   return [...latestVersions(store.db).map(describeVersion), ...shipped];
 }
 
-const stored = async ({ blobs }: Core, hash: string) =>
-  unpackProgram((await blobs.get(hash)).toString(), hash);
-
 async function layoutOf({ blobs }: Core, { layout }: VersionRow): Promise<Layout> {
   return layout ? parseJson(layoutSchema, (await blobs.get(layout)).toString(), "A layout") : {};
 }
@@ -35,7 +33,7 @@ export async function openProgram(core: Core, { name, version }: { name: string;
   const latest = latestOf(db, name);
   const row = version === undefined ? latest : version === null ? undefined : findVersion(db, name, version);
   const shipped = row || version ? undefined : (await shippedPrograms()).find((each) => each.name === name);
-  const program = row ? await stored(core, row.hash) : shipped;
+  const program = row ? await storedProgram(core.blobs, row.hash) : shipped;
   if (!program) {
     const message =
       latest && version
@@ -55,7 +53,7 @@ export async function programByHash(core: Core, hash: string) {
   const row = lastSaveOf(core.store.db, hash);
   const shipped = (await shippedPrograms()).find((each) => each.hash === hash);
   return {
-    ...contentOf(shipped ?? (await stored(core, hash))),
+    ...contentOf(shipped ?? (await storedProgram(core.blobs, hash))),
     layout: row?.layout ? await layoutOf(core, row) : (shipped?.layout ?? {}),
     saved: row ? { name: row.name, version: row.version } : null,
   };

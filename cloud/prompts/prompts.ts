@@ -22,7 +22,6 @@ interface Parts {
   core: Core;
   fleet: Fleet;
   scheduler: Scheduler;
-  data: string;
   consoleUrl(): string;
 }
 

@@ -22,7 +22,8 @@ export const successQuerySchema = rangeSchema.extend({
 type Dimension = NonNullable<z.infer<typeof successQuerySchema>["by"]>;
 type Count = [start: number, episodes: number, succeeded: number];
 
-function rated(episodes: number, succeeded: number) {
+/** A success rate, with Wilson's 95% interval. */
+export function rated(episodes: number, succeeded: number) {
   const rate = episodes > 0 ? succeeded / episodes : null;
   return { episodes, succeeded, rate, ...wilsonInterval(succeeded, episodes) };
 }

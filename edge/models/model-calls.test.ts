@@ -47,7 +47,7 @@ test("a cloud that will not take the call ends the run, as none of the program's
     throw new CellwrightError("unauthorized", "It has been revoked.");
   });
   await expect(calls.make(ask, null)).rejects.toThrow("revoked");
-  expect(stop.signal.reason.code).toBe("offline");
+  expect(stop.signal.reason).toMatchObject({ code: "offline", details: { during: "model call" } });
 });
 
 test("one call past an episode's limit ends the run", async () => {

@@ -92,7 +92,10 @@ export class ModelCalls {
       return await this.#exchange(ask, read, ended);
     } catch (thrown) {
       ended.error = toFailure(thrown);
-      if (!ownFaults.includes(ended.error.code)) stop.abort(CellwrightError.from(ended.error));
+      // The mark keeps a comparison from counting a cloud that was away against the side that uses models.
+      const mark = ended.error.code === "offline" && { details: { during: "model call" } };
+      if (!ownFaults.includes(ended.error.code))
+        stop.abort(CellwrightError.from({ ...ended.error, ...mark }));
       throw thrown;
     } finally {
       ended.seconds = Math.round(performance.now() - began) / 1000;

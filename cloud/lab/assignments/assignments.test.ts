@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { appRouter } from "../../api/router.ts";
 import { failure, until } from "../../fixtures/disposable-cloud.ts";
+import { failCommits } from "../../fixtures/full-disk.ts";
 import { connectAgent } from "./client.ts";
 import { office } from "./fixtures/office.ts";
+import { agentsSpend } from "./queries.ts";
 
 const codeOf = async (call) => (await failure(call))?.code;
 
@@ -77,6 +79,26 @@ test("silence ends an agent with a heartbeat in seconds and others in minutes, a
   expect((await desk.site.api.assignments.get.query({ id: quiet.id })).state).toBe("claimed");
 });
 
+test("a claim or a dismissal that is not committed changes nothing, and the dismissal is tried again", async () => {
+  const desk = await office();
+  const { assignments } = desk.site.cloud;
+  const { id } = await desk.hire();
+  let isFull = true;
+  failCommits(() => isFull);
+  expect(await codeOf(desk.claim(id))).toBe("internal");
+  isFull = false;
+  await desk.site.settle();
+  expect(desk.vanished).toEqual([]);
+
+  isFull = true;
+  await assignments.attend(id, { heartbeat: true });
+  for (const _ of [1, 2, 3]) await desk.site.skip(4).catch(() => {});
+  await desk.skip(0).catch(() => {});
+  isFull = false;
+  await desk.skip(0);
+  expect([assignments.get(id).state, desk.vanished]).toEqual(["open", [id]]);
+});
+
 test("notes arrive once, cost only grows, and the record is the same after a rebuild", async () => {
   const desk = await office();
   const { site } = desk;
@@ -105,7 +127,7 @@ test("notes arrive once, cost only grows, and the record is the same after a reb
   expect([said.actor, (await site.blob(said.data.blob)).length]).toEqual([`agent:${id}`, 5000]);
   await desk.restart({ rebuild: true });
   expect(await site.api.assignments.transcript.query({ id })).toEqual(before);
-  expect(site.cloud.assignments.spendOf(job)).toBe(2.5);
+  expect(agentsSpend(site.cloud.core.store.db, job)).toBe(2.5);
   expect(await connectAgent({ url: site.cloud.url, token }).heartbeat.mutate()).toMatchObject({
     closed: true,
     unreadNotes: 0,

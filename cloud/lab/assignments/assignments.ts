@@ -8,6 +8,7 @@ import { Attendance } from "./attendance.ts";
 import type { Employer, Posting } from "./employer.ts";
 import {
   type Assignment,
+  type AssignmentRow,
   chooseAssignment,
   closedError,
   type Note,
@@ -22,6 +23,10 @@ import { Transcripts } from "./transcripts.ts";
 export const noteSchema = z.string().trim().min(1).max(10_000);
 
 export const agentCause = (assignment: string): Cause => ({ actor: `agent:${assignment}`, trace: newId() });
+
+type Dismiss = (id: string, why: "left" | "silent" | "replaced", cause: Cause) => void;
+/** An assignment as it stood before its agent was sent away. */
+type Departure = AssignmentRow & { attendance: Attendance | undefined };
 
 /** Work that jobs post for coding agents, and who is doing it. */
 export class Assignments {
@@ -88,30 +93,17 @@ export class Assignments {
     return viewOf(this.core.store.db, this.#row(id));
   }
 
-  /** Oldest first. */
-  ofJob(job: string): Assignment[] {
-    const { db } = this.core.store;
-    const rows = db.select().from(assignments).where(eq(assignments.job, job)).orderBy(assignments.position);
-    return rows.all().map((row) => viewOf(db, row));
-  }
-
-  /** The model cost that the job's agents have reported, in US dollars. It never decreases. */
-  spendOf(job: string): number {
-    return this.ofJob(job).reduce((sum, { usd }) => sum + usd, 0);
-  }
-
   /** `id` starts an assignment's id or its job's. An agent already at work on it is sent away first. */
   async claim(request: { id?: string; agent: string; ifFree?: boolean }, person: string, cause: Cause) {
     const { store, ledger, clock } = this.core;
-    const { id, token } = await store.write(() => {
+    const { id, token } = await this.#dismissing((dismiss) => {
       const { id, state } = chooseAssignment(store.db, request.id);
       if (request.ifFree && state === "claimed") throw new CellwrightError("conflict", "It has an agent.");
-      this.#dismiss(id, "replaced", cause);
+      dismiss(id, "replaced", cause);
       ledger.addAct({ kind: "assignment.claimed", data: { assignment: id, agent: request.agent } }, cause);
       this.#present.set(id, new Attendance(clock));
       return { id, token: issueToken(store.db, id, person) };
     });
-    await this.#clearing.get(id);
     return { assignment: this.get(id), token };
   }
 
@@ -137,21 +129,18 @@ export class Assignments {
   }
 
   /** Resolves once the employer has cleared up. With `keepToken`, the same agent may come back. */
-  async leave(id: string, { keepToken }: { keepToken: boolean }): Promise<void> {
-    const { store } = this.core;
-    await store.write(() => {
-      this.#dismiss(id, "left", agentCause(id));
-      if (!keepToken) endToken(store.db, id);
+  leave(id: string, { keepToken }: { keepToken: boolean }): Promise<void> {
+    return this.#dismissing((dismiss) => {
+      dismiss(id, "left", agentCause(id));
+      if (!keepToken) endToken(this.core.store.db, id);
     });
-    await this.#clearing.get(id);
   }
 
   tick(): void {
     for (const [id, attendance] of this.#present) {
       if (!attendance.isSilent) continue;
-      const dismissed = this.core.store.write(() => {
-        if (this.#present.get(id)?.isSilent)
-          this.#dismiss(id, "silent", { actor: "cloud:lab", trace: newId() });
+      const dismissed = this.#dismissing((dismiss) => {
+        if (this.#present.get(id)?.isSilent) dismiss(id, "silent", { actor: "cloud:lab", trace: newId() });
       });
       this.core.background("Giving up on a silent agent", dismissed);
     }
@@ -161,13 +150,28 @@ export class Assignments {
     return requireAssignment(this.core.store.db, id);
   }
 
-  /** Call inside `Store.write`. The employer hears of it after the commit. */
-  #dismiss(id: string, why: "left" | "silent" | "replaced", cause: Cause): void {
-    const { state, posting } = this.#row(id);
-    const attendance = this.#present.get(id);
-    this.#present.delete(id);
-    if (state === "claimed")
-      this.core.ledger.addAct({ kind: "assignment.left", data: { assignment: id, why } }, cause);
+  /** Commits a change that may send one agent away, and waits for the clearing up. If the commit fails, the agent stays. */
+  async #dismissing<Result>(change: (dismiss: Dismiss) => Result): Promise<Result> {
+    const { store, ledger } = this.core;
+    let gone: Departure | undefined;
+    const dismiss: Dismiss = (id, why, cause) => {
+      gone = { ...this.#row(id), attendance: this.#present.get(id) };
+      this.#present.delete(id);
+      if (gone.state === "claimed")
+        ledger.addAct({ kind: "assignment.left", data: { assignment: id, why } }, cause);
+    };
+    try {
+      const result = await store.write(() => change(dismiss));
+      if (gone) await this.#clearUp(gone);
+      return result;
+    } catch (error) {
+      if (gone?.attendance) this.#present.set(gone.id, gone.attendance);
+      throw error;
+    }
+  }
+
+  /** Ends an agent's calls, and tells its employer if it was at work. Never rejects. */
+  #clearUp({ id, state, posting, attendance }: Departure): Promise<unknown> {
     const cleared = Promise.resolve(this.#clearing.get(id)).then(() => {
       attendance?.end();
       return state === "claimed" ? this.employerOf(posting).vanished(posting) : undefined;
@@ -177,5 +181,6 @@ export class Assignments {
       if (this.#clearing.get(id) === settled) this.#clearing.delete(id);
     });
     this.#clearing.set(id, settled);
+    return settled;
   }
 }

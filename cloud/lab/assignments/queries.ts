@@ -1,5 +1,5 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
-import { and, asc, desc, eq, gt, like, lt, ne, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, like, lt, ne, or, sql } from "drizzle-orm";
 import { type Db, prepared } from "../../store/connect.ts";
 import { type PageRequest, toPage } from "../../store/pages.ts";
 import type { TranscriptAct } from "./acts.ts";
@@ -29,11 +29,24 @@ export function requireAssignment(db: Db, id: string): AssignmentRow {
   return row;
 }
 
+const totalUsd = sql<number>`total(${agentSpend.usd})`;
+
 /** In US dollars, over all of its sessions. */
 function spendOf(db: Db, assignment: string): number {
-  const total = db.select({ usd: sql<number>`total(${agentSpend.usd})` }).from(agentSpend);
+  const total = db.select({ usd: totalUsd }).from(agentSpend);
   return total.where(eq(agentSpend.assignment, assignment)).get()?.usd ?? 0;
 }
+
+const spentOnJob = prepared((db) => {
+  const posted = db
+    .select({ id: assignments.id })
+    .from(assignments)
+    .where(eq(assignments.job, sql.placeholder("job")));
+  return db.select({ usd: totalUsd }).from(agentSpend).where(inArray(agentSpend.assignment, posted));
+});
+
+/** The model cost that a job's agents have reported, in US dollars. It never decreases. */
+export const agentsSpend = (db: Db, job: string) => spentOnJob(db).get({ job })?.usd ?? 0;
 
 export function viewOf(db: Db, row: AssignmentRow) {
   const { posting, position, state, postedAt, claimedBy, agent, closedAt, reason } = row;

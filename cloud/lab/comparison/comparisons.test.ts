@@ -1,7 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { disposableCloud, failure, task, until } from "../../fixtures/disposable-cloud.ts";
+import { failCommits } from "../../fixtures/full-disk.ts";
 import { ending } from "../../fixtures/scripted-cell.ts";
 import { offlineGrace } from "../../jobs/supervision.ts";
+import { causeOf } from "../../people/credentials.ts";
 import { successCounts } from "../../usage/tables.ts";
 import { candidateWins, compare, isCandidate, ordersOf, reaches, side } from "./fixtures/sides.ts";
 import { drawScenes } from "./order.ts";
@@ -78,6 +81,20 @@ test("a lost attempt or a program's own halt fails and is not tried again, while
   ]);
 });
 
+test("a model call that cannot reach the cloud costs the side that uses models nothing", async () => {
+  const site = await disposableCloud();
+  const endings = [ending("interrupted", "offline")];
+  endings[0].reason.details = { during: "model call" };
+  const cell = await site.addCell("a", {
+    run() {
+      cell.record("episode.reset", { cleared: [] });
+      return endings.shift() ?? ending("succeeded");
+    },
+  });
+  const { result } = await reaches(site, await compare(site, { episodes: 2 }), { state: "finished" });
+  expect(result.means).toEqual({ baseline: 1, candidate: 1 });
+});
+
 test("an order that a stopping daemon never heard is tried again, and scores nothing", async () => {
   const site = await disposableCloud();
   const cell = await site.addCell("a", { hears: ({ type }) => type !== "command" });
@@ -90,6 +107,19 @@ test("an order that a stopping daemon never heard is tried again, and scores not
   await site.skip(offlineGrace + 4);
   await reaches(site, created, { state: "finished", result: { means: { baseline: 1, candidate: 1 } } });
   expect((await site.episodes())[0]).toMatchObject({ cell: "a", state: "declined", score: null });
+});
+
+test("an order that a cell never heard before someone took it is tried again, and scores nothing", async () => {
+  const site = await disposableCloud();
+  const cell = await site.addCell("a", { hears: ({ type }) => type !== "command" });
+  const created = await compare(site, { episodes: 2 });
+  await until(() => expect(cell.received.some(({ type }) => type === "command")).toBe(true));
+  cell.epoch += 2;
+  await cell.report();
+  await until(async () => expect((await site.episodes())[0].state).not.toBe("ordered"));
+  cell.script.hears = undefined;
+  const { result } = await reaches(site, created, { state: "finished" });
+  expect(result.means).toEqual({ baseline: 1, candidate: 1 });
 });
 
 test("earlier comparisons lower the level, cancelled ones too, but not one whose program never built", async () => {
@@ -136,6 +166,33 @@ test("a judge program's score can be the metric, and one that it does not give e
   expect(await refusal({ metric: "height" })).toMatch(/success, speed, progress/);
   expect(await refusal({ candidate: side("yak") })).toMatch(/are the same/);
   expect(await refusal({ episodes: 5 })).toMatch(/even number/);
+});
+
+test("an end that cannot be committed is tried again at each tick, not without pause", async () => {
+  const site = await disposableCloud();
+  await site.addCell("a");
+  let [tries, isFull] = [0, true];
+  failCommits(() => isFull && site.records("comparison.ended").length > 0 && ++tries);
+  const created = await compare(site, { episodes: 2 });
+  await until(() => expect(tries).toBeGreaterThan(0));
+  const before = tries;
+  for (let turn = 0; turn < 100; turn++) await setImmediate();
+  expect(tries - before).toBeLessThan(50);
+  isFull = false;
+  await reaches(site, created, { state: "finished", result: { pairs: 1 } });
+});
+
+test("a comparison whose cancelling was not committed still ends by its test", async () => {
+  const site = await disposableCloud();
+  const { comparisons, core } = site.cloud;
+  const created = await compare(site, { episodes: 2 });
+  failCommits(() => comparisons.get(created.id).state === "cancelled");
+  const cancelled = comparisons.steer(created.id, "cancel", causeOf("owner"));
+  // So that it is looked at in that same commit.
+  core.changes.emit("deployments", created.run);
+  await expect(cancelled).rejects.toThrow("full");
+  await site.addCell("a");
+  await reaches(site, created, { state: "finished", result: { pairs: 1 } });
 });
 
 test("scenes are distinct, and none is excluded", () => {

@@ -42,7 +42,7 @@ export class Comparisons {
   /** Returns its id, which `changes` gives under `lab` as it progresses and ends. Call inside `Store.write`. */
   order(order: ComparisonOrder, cause: Cause): string {
     const { id, run } = orderComparison(this.#core, this.#fleet, order, cause);
-    this.#watched.set(run, { id, pairs: 0, due: false });
+    this.#watched.set(run, { id, pairs: 0, due: true });
     return id;
   }
 
@@ -114,23 +114,26 @@ export class Comparisons {
     if (!watch || watch.queued) return;
     watch.queued = true;
     const { store, changes } = this.#core;
+    /** Says whether it goes on. */
     const look = () => {
       watch.queued = false;
       watch.due = false;
       const row = findComparison(store.db, watch.id);
-      if (row?.state !== "running") return void this.#watched.delete(run);
+      if (row?.state !== "running") return false;
       const history = readHistory(store.db, row);
       watch.pairs = history.pairs.length;
       const end = endOf(history);
       if (end) this.#end(row, end, { actor, trace: row.trace });
       else changes.emit("lab", row.id);
-      // Only a later look, which finds the end on disk, stops watching.
-      if (end) watch.due = true;
+      return !end;
     };
-    const looked = store.write(look).catch((error) => {
-      Object.assign(watch, { queued: false, due: true });
-      throw error;
-    });
+    const looked = store.write(look).then(
+      (goesOn) => goesOn || this.#watched.delete(run),
+      (error) => {
+        Object.assign(watch, { queued: false, due: true });
+        throw error;
+      },
+    );
     this.#core.background("Comparing", looked);
   }
 

@@ -1,7 +1,6 @@
 // Comparisons with the same baseline, task and metric are a family, and share one chance of a false confirmation.
 // A benchmark has no new scenes, so there all that test on any of the same houses are relatives too.
 import { isDeepStrictEqual } from "node:util";
-import { unpackProgram } from "@cellwright/protocol/programs/program";
 import type { ProgramRef } from "@cellwright/protocol/record/events";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { episodesIn, housesIn, type Reuse } from "@cellwright/protocol/tasks/benchmark";
@@ -9,6 +8,7 @@ import { stagingOf, type Task } from "@cellwright/protocol/tasks/task";
 import { eq, or, sql } from "drizzle-orm";
 import type { Core } from "../../core.ts";
 import { jobs } from "../../jobs/tables.ts";
+import { storedProgram } from "../../programs/stored.ts";
 import type { Db } from "../../store/connect.ts";
 import { labAside } from "../aside.ts";
 import type { ComparisonOrder } from "./spec.ts";
@@ -17,7 +17,7 @@ import { comparisons } from "./tables.ts";
 type Family = Pick<ComparisonOrder, "identity" | "setting" | "metric">;
 
 export async function storedIdentity({ blobs }: Core, { hash, params }: ProgramRef): Promise<string> {
-  const { files } = unpackProgram((await blobs.get(hash)).toString(), hash);
+  const { files } = await storedProgram(blobs, hash);
   return labAside("identityOf", { files, params });
 }
 

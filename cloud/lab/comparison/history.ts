@@ -37,7 +37,7 @@ export function requireComparison(db: Db, id: string): ComparisonRow {
   return row;
 }
 
-export function readHistory(db: Db, { spec, run: id }: ComparisonRow): History {
+export function readHistory(db: Db, { spec, parent, run: id }: ComparisonRow): History {
   const run = findJob(db, id);
   const results = resultsOf(db, run, spec.metric);
   const pairs: Pair[] = [];
@@ -46,5 +46,7 @@ export function readHistory(db: Db, { spec, run: id }: ComparisonRow): History {
     if (!baseline || !candidate) break;
     pairs.push({ baseline, candidate });
   }
-  return { spec, run, pairs, maxPairs: run.spec.episodes / 2, unscored: whyUnscored(db, run, spec.metric) };
+  // A search's race has already had the metric from this judge.
+  const unscored = parent ? undefined : whyUnscored(db, run, spec.metric);
+  return { spec, run, pairs, maxPairs: run.spec.episodes / 2, unscored };
 }

@@ -1,4 +1,4 @@
-import { confirmationOf, nextPairs } from "../statistics/confirmation.ts";
+import { confirmationOf, endingOf } from "../statistics/confirmation.ts";
 import { meanOf } from "../statistics/scores.ts";
 import type { History } from "./history.ts";
 import type { ComparisonEnd, Result } from "./spec.ts";
@@ -20,7 +20,7 @@ export function endOf(history: History): ComparisonEnd | undefined {
   if (unscored) {
     return { state: "failed", reason: unscored, ending: null, result: resultOf({ ...history, pairs: [] }) };
   }
-  const { ending } = nextPairs(scoresIn(history), { ...spec, maxPairs });
+  const ending = endingOf(scoresIn(history), { ...spec, maxPairs });
   if (ending) return { state: "finished", reason: null, ending, result: resultOf(history) };
   if (run.state === "running") return undefined;
   return {

@@ -1,8 +1,10 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { failure, task } from "../../fixtures/disposable-cloud.ts";
+import { promptsAtWorst } from "../../jobs/fit.ts";
 import { answerReset, running, setTime } from "../../jobs/fixtures/steps.ts";
+import { causeOf } from "../../people/credentials.ts";
 import { exploring, source } from "./fixtures/exploring.ts";
-import { lastCallSeconds, promptsAtWorst, wrapUpSeconds } from "./plan.ts";
+import { lastCallSeconds, wrapUpSeconds } from "./plan.ts";
 
 const assignmentOf = ({ site, assignment }) => site.cloud.assignments.get(assignment);
 
@@ -25,7 +27,11 @@ test("the cap on spend interrupts a run, and closes the assignment at once", asy
   await lab.use("submit", source("first"));
   const run = lab.use("run");
   await running(lab.cell);
-  vi.spyOn(lab.site.cloud.assignments, "spendOf").mockReturnValue(2);
+  await lab.site.cloud.assignments.transcripts.spend(
+    lab.assignment,
+    { session: "s", usd: 2 },
+    causeOf("owner"),
+  );
   await lab.becomes({ state: "capped", cap: "spend", runs: [{ state: "cancelled" }] });
   await Promise.all([run, lab.freed()]);
   expect(assignmentOf(lab).state).toBe("closed");

@@ -10,7 +10,7 @@ import type { Assignments } from "../assignments/assignments.ts";
 import { cancelRuns, pauseRuns, runsOf } from "../runs.ts";
 import { Desk } from "./desk.ts";
 import { instructionsFor } from "./guide.ts";
-import { agentOf, explorationOfAgent, findExploration, type History, readHistory } from "./history.ts";
+import { explorationOfAgent, findExploration, type History, readHistory } from "./history.ts";
 import { nextStep, whyOver, whyWait } from "./plan.ts";
 import { type ExplorationRequest, specOf } from "./request.ts";
 import { progressOf } from "./results.ts";
@@ -53,8 +53,7 @@ export class Explorations {
   }
 
   history(id: string): History {
-    const { core, assignments } = this.#parts;
-    return readHistory(core.store.db, id, assignments.spendOf(id));
+    return readHistory(this.#parts.core.store.db, id);
   }
 
   /** Newest first. */
@@ -95,12 +94,11 @@ export class Explorations {
 
   /** Resolves once the agent's hand episode has ended. A deploy phase is paused, and any other run is cancelled. */
   async takeOver(id: string, cause: Cause): Promise<void> {
-    const { core, fleet } = this.#parts;
+    const { core } = this.#parts;
     await this.#steer(id, cause, (history) => {
-      const { takenOverBy, phase, runs, spec } = history;
+      const { takenOverBy, phase, runs } = history;
       if (takenOverBy) throw new CellwrightError("conflict", `${takenOverBy} has taken over already.`);
-      const open = fleet.presences.get(spec.cell)?.episode;
-      const episode = open?.hand === agentOf(history) ? open.id : null;
+      const episode = this.#deskOf(id).openEpisode(history) ?? null;
       core.ledger.addAct({ kind: "exploration.taken_over", data: { id, episode } }, cause);
       if (phase !== "deploy") cancelRuns(core, runs, cause);
     });
@@ -171,12 +169,12 @@ export class Explorations {
   async #vanished(id: string): Promise<void> {
     const { core } = this.#parts;
     const cause = { actor, trace: this.history(id).trace };
-    await core.store.write(() => {
+    const recorded = core.store.write(() => {
       const history = this.history(id);
       if (!whyOver(history)) cancelRuns(core, history.runs, cause);
       else if (!history.dismissed) takeStep(this.#parts, history, { dismiss: "Its work is over." }, cause);
     });
-    await this.#deskOf(id).letGo(cause);
+    await recorded.finally(() => this.#deskOf(id).letGo(cause));
   }
 
   #deskOf(id: string): Desk {

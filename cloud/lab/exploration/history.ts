@@ -5,6 +5,7 @@ import { type Episode, episodes } from "../../episodes/tables.ts";
 import { type Job, jobs } from "../../jobs/tables.ts";
 import { prompts } from "../../prompts/tables.ts";
 import { type Db, prepared } from "../../store/connect.ts";
+import { agentsSpend } from "../assignments/queries.ts";
 import { runsOf } from "../runs.ts";
 import { type ExplorationRow, explorations, type Version, versions } from "./tables.ts";
 
@@ -82,7 +83,7 @@ const asked = prepared((db) => {
     .where(or(inArray(prompts.chargedTo, runIds(db)), askedByHand));
 });
 
-export function readHistory(db: Db, id: string, spend: number): History {
+export function readHistory(db: Db, id: string): History {
   const row = findExploration(db, id);
   if (!row) throw new CellwrightError("not_found", `There is no exploration ${id}.`);
   const its = { id, cell: row.spec.cell, position: row.position, agent: agentOf(row) };
@@ -93,7 +94,7 @@ export function readHistory(db: Db, id: string, spend: number): History {
     byHand: byHand(db).all(its),
     attempts: attempts(db).all(its),
     prompts: asked(db).get(its)?.count ?? 0,
-    spend,
+    spend: agentsSpend(db, id),
     now: Date.now(),
   };
 }

@@ -1,6 +1,5 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Caps } from "@cellwright/protocol/rules/exploration-caps";
-import type { Task } from "@cellwright/protocol/tasks/task";
 import type { Episode } from "../../episodes/tables.ts";
 import { toldOf } from "../reports/report.ts";
 import { attemptsOf, type History, isOpen, runsFor } from "./history.ts";
@@ -17,15 +16,6 @@ export type Step =
   | { replay: Episode }
   /** Close the assignment, for this reason. */
   | { dismiss: string };
-
-/**
- * The most prompts that one episode can need. A reset program or a judge program that fails leaves its work to an
- * operator, and so does a reset that a spot check turns down.
- */
-export function promptsAtWorst({ resetProgram, spotCheck, judge }: Task, attended: boolean) {
-  const resets = resetProgram && spotCheck > 0 ? 2 : 1;
-  return { reset: attended ? resets : 0, verdict: Number(attended || judge !== "simulator") };
-}
 
 export const promptsEach = ({ risk }: Pick<ExplorationSpec, "risk">) => risk.reset + risk.verdict;
 

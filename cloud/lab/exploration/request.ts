@@ -11,14 +11,14 @@ import { z } from "zod";
 import type { Core } from "../../core.ts";
 import { listEpisodes } from "../../episodes/queries.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
-import { kindRemedy, traitsOf } from "../../jobs/fit.ts";
+import { kindRemedy, promptsAtWorst, traitsOf } from "../../jobs/fit.ts";
 import { findJob } from "../../jobs/queries.ts";
 import { settingSchema } from "../../jobs/request.ts";
 import type { Setting } from "../../jobs/spec.ts";
 import { checkNamedCells, storeSetting } from "../../jobs/store-spec.ts";
 import { tally } from "../../jobs/supervision.ts";
 import type { Db } from "../../store/connect.ts";
-import { promptsAtWorst, promptsEach, reserveOf } from "./plan.ts";
+import { promptsEach, reserveOf } from "./plan.ts";
 import type { ExplorationSpec } from "./spec.ts";
 import { explorations } from "./tables.ts";
 
@@ -102,7 +102,8 @@ function chooseCell(db: Db, fleet: Fleet, task: Task): string {
   const work = { task, selector: { labels: {}, cells: [] } };
   const cells = fleet.cells
     .names()
-    .map((cell) => ({ cell, why: fleet.unavailable(cell) ?? misfit(work, traitsOf(fleet, cell)) }));
+    .map((cell) => traitsOf(fleet, cell))
+    .map((traits) => ({ ...traits, why: fleet.unavailable(traits.cell) ?? misfit(work, traits) }));
   const running = db.select().from(explorations).where(eq(explorations.state, "running")).all();
   const drawbacks = (cell: string) => {
     const presence = fleet.presences.get(cell);
@@ -117,11 +118,5 @@ function chooseCell(db: Db, fleet: Fleet, task: Task): string {
   const why = cells.length
     ? `No enrolled cell can run ${task.name}: ${tally(cells)}.`
     : "No cell is enrolled.";
-  throw invalid(
-    why +
-      kindRemedy(
-        task,
-        cells.map(({ cell }) => traitsOf(fleet, cell)),
-      ),
-  );
+  throw invalid(why + kindRemedy(task, cells));
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Context, procedure, procedureFor, router } from "../../api/trpc.ts";
+import { byId, steeringOf } from "../../jobs/steering.ts";
 import { pageSchema } from "../../store/pages.ts";
 import { noteSchema } from "../assignments/assignments.ts";
 import { marginsOf } from "../reports/queries.ts";
-import { byId, steeringOf } from "../steering.ts";
 import { requireVersion } from "./history.ts";
 import { explorationRequestSchema } from "./request.ts";
 import { checkedEpisodes } from "./results.ts";

@@ -2,8 +2,7 @@ import type { Failure } from "@cellwright/protocol/errors";
 import type { Caps } from "@cellwright/protocol/rules/exploration-caps";
 import type { Setting } from "../../jobs/spec.ts";
 
-const phases = ["hand", "repair", "deploy"] as const;
-export type Phase = (typeof phases)[number];
+export type Phase = "hand" | "repair" | "deploy";
 
 /** All that an exploration was asked to do. It never changes. */
 export interface ExplorationSpec {

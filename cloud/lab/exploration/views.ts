@@ -1,16 +1,15 @@
-import { wilsonInterval } from "@cellwright/protocol/proportion";
 import type { Episode } from "../../episodes/tables.ts";
 import type { Job } from "../../jobs/tables.ts";
 import type { Db } from "../../store/connect.ts";
+import { rated } from "../../usage/success.ts";
 import { stopVerdictOf } from "../reports/queries.ts";
 import { type History, isOpen, runsFor, versionOf } from "./history.ts";
 import { isRunning, isSuccessByHand, reserveOf, usedOf } from "./plan.ts";
 
-function rated(runs: Job[]) {
+function rateOf(runs: Job[]) {
   const succeeded = runs.reduce((sum, run) => sum + run.succeeded, 0);
   const episodes = runs.reduce((sum, run) => sum + run.failed, succeeded);
-  const rate = episodes > 0 ? succeeded / episodes : null;
-  return { episodes, succeeded, rate, ...wilsonInterval(succeeded, episodes) };
+  return rated(episodes, succeeded);
 }
 
 /** Each version with its success in the repair phase, where scenes may repeat. */
@@ -18,7 +17,7 @@ export function describeVersions(history: History) {
   const practice = runsFor(history, "practice");
   return history.versions.map(({ version, program, message, actor, createdAt }) => ({
     ...{ version, program, message, actor, createdAt },
-    ...rated(practice.filter(({ spec }) => spec.program.hash === program.hash)),
+    ...rateOf(practice.filter(({ spec }) => spec.program.hash === program.hash)),
   }));
 }
 
@@ -45,7 +44,7 @@ export function summarise(history: History) {
     versions: describeVersions(history),
     /** Of the deploy phase, so far. It is whole when `episodes` reaches `of`. */
     result: deployed
-      ? { deployment: deployed.id, version: frozen, of: spec.deployEpisodes, ...rated([deployed]) }
+      ? { deployment: deployed.id, version: frozen, of: spec.deployEpisodes, ...rateOf([deployed]) }
       : null,
   };
 }

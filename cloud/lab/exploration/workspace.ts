@@ -1,5 +1,5 @@
-import { unpackProgram } from "@cellwright/protocol/programs/program";
 import type { Core } from "../../core.ts";
+import { storedProgram } from "../../programs/stored.ts";
 import type { WorkspaceFiles } from "../assignments/employer.ts";
 import { json, settingFiles } from "../assignments/setting.ts";
 import { reportOf } from "../reports/queries.ts";
@@ -10,7 +10,7 @@ import { inheritedOptions } from "./results.ts";
 import type { Version } from "./tables.ts";
 
 export async function sourceOf({ blobs }: Core, { program: { hash } }: Version) {
-  return unpackProgram((await blobs.get(hash)).toString(), hash).files;
+  return (await storedProgram(blobs, hash)).files;
 }
 
 export async function workspaceOf(

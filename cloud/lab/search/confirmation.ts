@@ -1,4 +1,5 @@
 import type { Cause } from "@cellwright/protocol/record/ids";
+import { spendOf } from "../../models/spend.ts";
 import { pairsLeft } from "../statistics/budget.ts";
 import { usefulPrecision } from "../statistics/confirmation.ts";
 import { splitOf, type Used } from "./budget.ts";
@@ -9,7 +10,7 @@ import type { CandidateRow } from "./tables.ts";
 
 /** Orders the comparison, which draws its scenes in secret, and returns its id. Call inside `Store.write`. */
 export function orderConfirmation(
-  { comparisons }: SearchParts,
+  { core, comparisons }: SearchParts,
   history: History,
   { winner, used }: { winner: CandidateRow; used: Used },
   cause: Cause,
@@ -17,6 +18,8 @@ export function orderConfirmation(
   const { id, spec, episodes } = history;
   const { setting, baseline, metric, selector, priority, caps, models: names } = spec;
   const split = splitOf(spec);
+  // Requests of a race that was cut short may yet be charged.
+  const spend = Math.max(0, caps.spend - used.spend - spendOf(core.store.db, id).reserved);
   return comparisons.order(
     {
       ...{ parent: id, setting, baseline, candidate: winner.program, metric, selector, priority },
@@ -26,7 +29,7 @@ export function orderConfirmation(
       // Every scene that the search could have reached.
       exclude: scenesOf(spec, "search", 0, split.race + split.smoke),
       caps: caps.prompts === null ? {} : { prompts: Math.max(0, caps.prompts - used.prompts) },
-      ...(names.length > 0 && { models: { names, spend: Math.max(0, caps.spend - used.spend) } }),
+      ...(names.length > 0 && { models: { names, spend } }),
     },
     cause,
   );

@@ -1,10 +1,11 @@
 import { problemsAside } from "@cellwright/host/program-checks";
-import { toFailure } from "@cellwright/protocol/errors";
+import { type Failure, toFailure } from "@cellwright/protocol/errors";
 import { refuseProblems } from "@cellwright/protocol/graph/plan";
 import { resolveParams } from "@cellwright/protocol/programs/declaration";
 import { type Program, packProgram } from "@cellwright/protocol/programs/program";
 import type { Episode } from "../../episodes/tables.ts";
 import { labAside } from "../aside.ts";
+import { toldOf } from "../reports/report.ts";
 import { type History, requireCandidate } from "./history.ts";
 import type { Variant } from "./optimizer.ts";
 import type { Entrant, TurnFailure } from "./spec.ts";
@@ -56,10 +57,10 @@ function whyRepeat({ candidates }: History, parent: CandidateRow, { identity, ed
 
 /** Whether the task was done is ignored, and so are a failed check, giving up, a refused move and running out of time. */
 export function smokeFailure(
-  refusal: { message: string } | null,
+  refusal: Failure | null,
   episodes: Pick<Episode, "reason">[],
 ): TurnFailure | undefined {
-  if (refusal) return unsound(refusal.message);
+  if (refusal) return unsound(toldOf(refusal).message);
   const crash = episodes.find(
     ({ reason }) => reason?.code === "program_crashed" || reason?.code === "program_limit",
   );

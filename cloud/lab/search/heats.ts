@@ -50,11 +50,11 @@ export function orderHeat(parts: SearchParts, history: History, order: Order, ca
   const episodes = to - from;
   // The gateway counts all the search's own runs against this, so what others have spent or may spend comes off it.
   const spend = () => {
-    const others = standingOf(parts, history).used.spend - spendOf(core.store.db, id).cost;
-    return Math.max(
-      0,
-      caps.spend - others - (history.phase === "search" && purpose !== "rerun" ? reserveOf(spec).spend : 0),
-    );
+    const { used, confirmation } = standingOf(parts, history);
+    const others = used.spend - spendOf(core.store.db, id).cost;
+    const isRacing = history.phase === "search" && purpose !== "rerun";
+    const owed = confirmation ? spendOf(core.store.db, confirmation.id).reserved : 0;
+    return Math.max(0, caps.spend - others - owed - (isRacing ? reserveOf(spec).spend : 0));
   };
   const terms = {
     ...{ parent: id, setting, selector, program, episodes, unassisted: true as const },

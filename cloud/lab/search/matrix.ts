@@ -1,49 +1,61 @@
-import { eq } from "drizzle-orm";
+import { groupBy } from "@cellwright/protocol/group-by";
+import { eq, sql } from "drizzle-orm";
+import { type Db, prepared } from "../../store/connect.ts";
+import type { Result } from "../comparison/spec.ts";
+import { comparisons } from "../comparison/tables.ts";
 import { readHistory } from "./history.ts";
-import type { SearchParts } from "./parts.ts";
 import { searches } from "./tables.ts";
-import { describeSearch, type Search } from "./views.ts";
+import { resultOf } from "./views.ts";
+
+const finished = prepared((db) =>
+  db
+    .select({
+      id: searches.id,
+      optimizer: sql<string>`${searches.spec} ->> '$.optimizer'`,
+      program: sql<string>`${searches.spec} ->> '$.baseline.name'`,
+      task: sql<string>`${searches.spec} ->> '$.setting.task.name'`,
+      metric: sql<string>`${searches.spec} ->> '$.metric'`,
+      tested: comparisons.result,
+    })
+    .from(searches)
+    .leftJoin(comparisons, eq(comparisons.id, searches.comparison))
+    .where(eq(searches.state, "finished"))
+    .orderBy(searches.position),
+);
 
 /** The best confirmed search, or else the latest. Its surviving change leaves out edits that were shown to do nothing. */
-function cellOf(tried: Search[]) {
-  const confirmed = tried.filter((search) => search.confirmed).sort((a, b) => b.gain - a.gain);
-  const shown = confirmed[0] ?? tried.at(-1);
-  if (!shown?.result) return null;
-  const { verdict, gain, interval, peak, chain } = shown.result;
+function cellOf(db: Db, tried: { id: string; tested: Result | null }[]) {
+  const [best] = tried
+    .flatMap(({ id, tested }) => (tested?.verdict === "confirmed" ? { id, tested } : []))
+    .sort((a, b) => b.tested.gain - a.tested.gain);
+  const shown = best ?? tried.at(-1);
+  const result = shown && resultOf(readHistory(db, shown.id), shown.tested);
+  if (!shown || !result) return null;
+  const { verdict, gain, interval, peak, chain } = result;
   const carrying = chain.filter(({ finding }) => finding !== "not shown");
-  const surviving = !shown.confirmed ? [] : carrying.length > 0 ? carrying : chain;
+  const surviving = !best ? [] : carrying.length > 0 ? carrying : chain;
   return {
-    ...{
-      search: shown.id,
-      searches: tried.length,
-      confirmed: shown.confirmed,
-      verdict,
-      gain,
-      interval,
-      peak,
-    },
+    ...{ search: shown.id, searches: tried.length, confirmed: best !== undefined },
+    ...{ verdict, gain, interval, peak },
     change: surviving.flatMap(({ summary }) => summary),
     axes: [...new Set(surviving.flatMap(({ axes }) => axes))],
   };
 }
 
 /** Finished searches, with a row for each program, task and metric. `cells` are in the order of `optimizers`. */
-export function matrixOf(parts: SearchParts) {
-  const { db } = parts.core.store;
-  const finished = db.select({ id: searches.id }).from(searches).where(eq(searches.state, "finished"));
-  const all = finished
-    .orderBy(searches.position)
-    .all()
-    .map(({ id }) => describeSearch(parts, readHistory(db, id)));
+export function matrixOf(db: Db) {
+  const all = finished(db).all();
   const optimizers = [...new Set(all.map(({ optimizer }) => optimizer))].sort();
-  const keyOf = ({ program, task, metric }: Search) => JSON.stringify([program.name, task, metric]);
-  const rows = [...new Map(all.map((search) => [keyOf(search), search]))].map(
-    ([key, { program, task, metric }]) => ({
-      ...{ program: program.name, task, metric },
-      cells: optimizers.map((name) =>
-        cellOf(all.filter((each) => each.optimizer === name && keyOf(each) === key)),
-      ),
-    }),
-  );
+  const byRow = groupBy(all, ({ program, task, metric }) => JSON.stringify([program, task, metric]));
+  const rows = [...byRow.values()].map((row) => {
+    const { program, task, metric } = row[0] as (typeof all)[number];
+    const byOptimizer = groupBy(row, ({ optimizer }) => optimizer);
+    return {
+      program,
+      task,
+      metric,
+      cells: optimizers.map((name) => cellOf(db, byOptimizer.get(name) ?? [])),
+    };
+  });
   return { optimizers, rows };
 }

@@ -1,6 +1,6 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { misfit } from "@cellwright/protocol/rules/fit";
-import { count, eq, inArray, sum } from "drizzle-orm";
+import { count, eq, inArray } from "drizzle-orm";
 import type { Core } from "../../core.ts";
 import { bound } from "../../episodes/queries.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
@@ -11,7 +11,7 @@ import { promptsAsked } from "../../prompts/counts.ts";
 import { prompts } from "../../prompts/tables.ts";
 import { prepared } from "../../store/connect.ts";
 import type { Assignments } from "../assignments/assignments.ts";
-import { agentSpend, assignments } from "../assignments/tables.ts";
+import { agentsSpend } from "../assignments/queries.ts";
 import type { Comparisons } from "../comparison/comparisons.ts";
 import { requireComparison } from "../comparison/history.ts";
 import { optimizers } from "../optimizers/index.ts";
@@ -46,17 +46,6 @@ export function suitableCells(fleet: Fleet, { setting, selector }: Pick<SearchSp
 export const cellsFor = ({ fleet }: SearchParts, spec: Pick<SearchSpec, "setting" | "selector">) =>
   Math.max(1, suitableCells(fleet, spec).length);
 
-const agentsSpend = prepared((db) => {
-  const posted = db
-    .select({ id: assignments.id })
-    .from(assignments)
-    .where(eq(assignments.job, bound("id")));
-  return db
-    .select({ usd: sum(agentSpend.usd) })
-    .from(agentSpend)
-    .where(inArray(agentSpend.assignment, posted));
-});
-
 const promptsOf = prepared((db) => {
   const runs = db
     .select({ run: searchRuns.run })
@@ -74,10 +63,7 @@ export function standingOf({ core }: SearchParts, search: SearchRow) {
   const used: Used = {
     episodes: episodes + (run?.opened ?? 0),
     hours: ((endedAt ?? Date.now()) - createdAt) / 3_600_000,
-    spend:
-      Number(agentsSpend(db).get({ id })?.usd ?? 0) +
-      spendOf(db, id).cost +
-      (run ? spendOf(db, run.id).cost : 0),
+    spend: agentsSpend(db, id) + spendOf(db, id).cost + (run ? spendOf(db, run.id).cost : 0),
     prompts: (promptsOf(db).get({ id })?.asked ?? 0) + (run ? promptsAsked(db, run.id) : 0),
   };
   return { used, confirmation };

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Context, procedure, procedureFor, router } from "../../api/trpc.ts";
+import { byId, steeringOf } from "../../jobs/steering.ts";
 import { newestFirst, pageSchema } from "../../store/pages.ts";
 import { optimizers } from "../optimizers/index.ts";
-import { byId, steeringOf } from "../steering.ts";
 import { candidateOf, knowledgeOf } from "./details.ts";
 import { requireCandidate } from "./history.ts";
 import { matrixOf } from "./matrix.ts";
@@ -45,18 +45,22 @@ export const searchesRouter = router({
       needsAgent: replies !== undefined,
     })),
   ),
-  matrix: procedure.query(({ ctx }) => matrixOf(ctx)),
+  matrix: procedure.query(({ ctx }) => matrixOf(ctx.core.store.db)),
 
   create: procedureFor("engineer")
     .input(searchRequestSchema)
     .mutation(async ({ ctx, input }) => {
+      ctx.models.requireAll(input.models);
       await ctx.searches.create(input, ctx.cause);
       return view(ctx, input.id);
     }),
   /** Starts a pilot of the baseline, and resolves with that deployment's id. */
   pilot: procedureFor("engineer")
     .input(searchRequestSchema)
-    .mutation(({ ctx, input }) => startPilot(ctx, input, ctx.cause)),
+    .mutation(({ ctx, input }) => {
+      ctx.models.requireAll(input.models);
+      return startPilot(ctx, input, ctx.cause);
+    }),
   /** What a search would take and could show, by the pilot that has that id. */
   estimate: procedure.input(estimateSchema).query(({ ctx, input }) => estimate(ctx, input)),
   pause: steering("operator", ({ searches, cause }, id) => searches.setPaused(id, true, cause)),

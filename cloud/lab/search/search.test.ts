@@ -1,11 +1,16 @@
+import { CellwrightError } from "@cellwright/protocol/errors";
 import { sceneSeed } from "@cellwright/protocol/tasks/task";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { z } from "zod";
-import { failure, until } from "../../fixtures/disposable-cloud.ts";
+import { failure, task, until } from "../../fixtures/disposable-cloud.ts";
+import { failCommits } from "../../fixtures/full-disk.ts";
 import { ending } from "../../fixtures/scripted-cell.ts";
 import { completedPrograms } from "../../jobs/queries.ts";
 import { causeOf } from "../../people/credentials.ts";
+import { orderConfirmation } from "./confirmation.ts";
+import { smokeFailure } from "./entry.ts";
 import { bySkill, difficultyOf, edit, files, searching } from "./fixtures/searching.ts";
+import { findSearch } from "./history.ts";
 
 const searchScenes = new Set(Array.from({ length: 200 }, (_, nth) => sceneSeed(7, nth)));
 const unskilled = { name: "draft", files, params: { skill: 0 } };
@@ -175,4 +180,66 @@ test("a search with no cell says so, and its race stops with the confirmation's 
   );
   const few = await failure(site.api.searches.create.mutate({ ...asked, episodes: 39 }));
   expect(few.message).toMatch(/at least 40/);
+  const misspelt = await failure(site.api.searches.create.mutate({ ...asked, models: ["nobody"] }));
+  expect(misspelt.message).toMatch(/no model nobody/);
+});
+
+test("a confirmation may not spend what the race's requests under way could yet cost", async () => {
+  const { site, id } = await searching([], { cells: 0, spend: 5 });
+  const { core, searches } = site.cloud;
+  const cause = causeOf("owner");
+  await core.ledger.record({ kind: "model.reserved", data: { model: "m", parent: id, reserved: 3 } }, cause);
+  const history = searches.history(id);
+  history.spec.models = ["m"];
+  const standing = { winner: history.candidates[0], used: { spend: 1 } };
+  const order = orderConfirmation(
+    { core, comparisons: { order: (asked) => asked } },
+    history,
+    standing,
+    cause,
+  );
+  expect(order.models).toEqual({ names: ["m"], spend: 1 });
+});
+
+test("a bucket that is away stalls a search, and so does a failure that cannot be committed", async () => {
+  const { site, asked, becomes } = await searching([edit({ skill: 1 })], { cells: 0 });
+  await becomes({ candidates: 1 });
+  const { searches, core } = site.cloud;
+  let [error, isFull] = [new CellwrightError("not_ready", "The bucket failed."), true];
+  vi.spyOn(searches.sources, "variants").mockImplementation(() => Promise.reject(error));
+  const { id } = await site.api.searches.create.mutate(asked);
+  const retried = (check) =>
+    until(async () => {
+      await site.skip(4).catch(() => {});
+      searches.tick();
+      check();
+    });
+  await retried(() => expect(searches.whyStalled(id)).toMatch(/bucket failed/));
+
+  failCommits(() => isFull && findSearch(core.store.db, id).state === "failed");
+  error = new CellwrightError("corrupt_data", "The blob is damaged.");
+  await retried(() => expect(searches.whyStalled(id)).toMatch(/disk is full/));
+  isFull = false;
+  await retried(() => expect(searches.history(id).reason).toMatchObject({ code: "corrupt_data" }));
+});
+
+test("a score that the judge gives only for a success is 0 for a failure, in the race and in the confirmation", async () => {
+  let runs = 0;
+  const run = ({ program }) => {
+    const success = ++runs === 1 || program.params.skill === 1;
+    const verdict = { success, conditions: [], scores: success ? { height: 1 } : undefined };
+    return { ...ending(success ? "succeeded" : "failed"), verdict };
+  };
+  const lab = await searching([edit({ skill: 0 }), edit({ skill: 1 })], {
+    ...{ cells: 1, script: { run }, metric: "height" },
+    task: { ...task, judge: "program", judgeProgram: "./eye", spotCheck: 0 },
+    judgeProgram: { name: "eye", files },
+  });
+  expect(await lab.ended()).toMatchObject({ state: "finished", confirmed: true });
+});
+
+test("an agent is told why its program does not build, but not why a scene could not be set", () => {
+  const told = (code) => smokeFailure({ code, message: "The brick at [0.31, 0.02] overlaps." }, []).message;
+  expect(told("program_refused")).toContain("overlaps");
+  expect(told("invalid_input")).toBe("The cell could not set the episode up.");
 });

@@ -1,4 +1,4 @@
-import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
+import { CellwrightError, isServerFault, toFailure } from "@cellwright/protocol/errors";
 import { deriveSeed, Random } from "@cellwright/protocol/random";
 import type { Cause } from "@cellwright/protocol/record/ids";
 import { eq } from "drizzle-orm";
@@ -24,6 +24,10 @@ const actor = "cloud:searches";
 const retrySeconds = 10;
 
 const running = prepared((db) => db.select().from(searches).where(eq(searches.state, "running")));
+
+/** Whether trying again cannot help. A full disk or a bucket that is away must not cost a search its hours of work. */
+const isLasting = (error: unknown) =>
+  error instanceof CellwrightError && (error.code !== "not_ready" || isServerFault(toFailure(error)));
 
 /** Runs searches. Each step follows from the ledger's tables alone, so after a restart it simply carries on. */
 export class Searches {
@@ -161,22 +165,28 @@ export class Searches {
     const history = this.history(id);
     this.#watch(history);
     if (history.state !== "running") return;
+    try {
+      if (await this.#step(history)) this.#wake(id);
+    } catch (error) {
+      const message = `Its next step failed, and is tried again every ${retrySeconds} s. ${toFailure(error).message}`;
+      this.#stalled.set(id, { message, retryAt: this.parts.core.clock.now() + retrySeconds });
+      this.parts.core.changes.emit("lab", id);
+      throw error;
+    }
+  }
+
+  /** Says whether a step was due. One that can never be taken fails the search. */
+  async #step(history: History): Promise<boolean> {
     const cause = { actor, trace: history.trace };
     try {
       const step = await this.#nextStep(history);
-      if (!step) return;
+      if (!step) return false;
       await this.#steps.take(history, step, cause);
     } catch (error) {
-      if (!(error instanceof CellwrightError)) {
-        // Such as a full disk, which must not cost a search its hours of work.
-        const message = `Its next step failed, and is tried again every ${retrySeconds} s. ${toFailure(error).message}`;
-        this.#stalled.set(id, { message, retryAt: this.parts.core.clock.now() + retrySeconds });
-        this.parts.core.changes.emit("lab", id);
-        throw error;
-      }
-      await this.#steps.take(this.history(id), { end: { state: "failed", reason: toFailure(error) } }, cause);
+      if (!isLasting(error)) throw error;
+      await this.#steps.take(history, { end: { state: "failed", reason: toFailure(error) } }, cause);
     }
-    this.#wake(id);
+    return true;
   }
 
   #watch({ id, state, open, comparison }: History): void {

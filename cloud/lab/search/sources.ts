@@ -1,7 +1,8 @@
 import { keepLatest } from "@cellwright/host/keep-latest";
-import { type Program, unpackProgram } from "@cellwright/protocol/programs/program";
+import type { Program } from "@cellwright/protocol/programs/program";
 import type { ProgramRef } from "@cellwright/protocol/record/events";
 import type { Core } from "../../core.ts";
+import { storedProgram } from "../../programs/stored.ts";
 import type { Variant } from "./optimizer.ts";
 
 /** The programs of several searches of a few hundred candidates each. */
@@ -16,14 +17,14 @@ export class Sources {
     this.#blobs = blobs;
   }
 
-  async program(hash: string): Promise<Program> {
-    const program = this.#programs.get(hash) ?? unpackProgram((await this.#blobs.get(hash)).toString(), hash);
+  async #program(hash: string): Promise<Program> {
+    const program = this.#programs.get(hash) ?? (await storedProgram(this.#blobs, hash));
     keepLatest(this.#programs.set(hash, program), maxKept);
     return program;
   }
 
   async variant({ hash, params }: ProgramRef): Promise<Variant> {
-    return { files: (await this.program(hash)).files, params };
+    return { files: (await this.#program(hash)).files, params };
   }
 
   /** One after another, since many share their files and differ only in parameters. */

@@ -55,7 +55,9 @@ export class Steps {
     const { core } = this.#parts;
     const job = findJob(core.store.db, run);
     if (job.reason && isServerFault(job.reason)) throw CellwrightError.from(job.reason);
-    const unscored = whyUnscored(core.store.db, job, history.spec.metric);
+    // Once the judge has given the metric, a verdict that leaves it out is worth 0.
+    const isGiven = history.candidates.some(({ scores }) => scores.some((score) => score > 0));
+    const unscored = !isGiven && whyUnscored(core.store.db, job, history.spec.metric);
     if (unscored) throw new CellwrightError(unscored.code, unscored.message);
     scoreHeat(core, history, run, cause);
     if (purpose === "smoke") this.turns.smoked(history, job, cause);

@@ -15,7 +15,7 @@ const maxReplyBytes = 256 * 1024;
 /** What came of an agent's latest submission. With no tries left, its turn is over and its assignment closed. */
 export type Outcome = { candidate: number } | { failure: TurnFailure; triesLeft: number };
 
-const isSmoking = ({ open, tries }: TurnRow) => open && tries.length > 0 && !tries.at(-1)?.failure;
+export const isSmoking = ({ open, tries }: TurnRow) => open && tries.length > 0 && !tries.at(-1)?.failure;
 
 /** What an agent does in a search, by its assignment. Whatever ends its turn also closes the assignment. */
 export class Submissions {

@@ -1,5 +1,6 @@
 import { findJob } from "../../jobs/queries.ts";
 import { describeJob, survey } from "../../jobs/views.ts";
+import type { Result } from "../comparison/spec.ts";
 import type { Comparison } from "../comparison/views.ts";
 import { gainsOf } from "../statistics/gains.ts";
 import { differencesOf, meanOf } from "../statistics/scores.ts";
@@ -16,7 +17,7 @@ export type SearchTree = ReturnType<typeof treeOf>;
 export type TreeNode = SearchTree["candidates"][number];
 
 /** Null until the winner is frozen. While it is being confirmed, as things stand. Gains are from -1 to 1. */
-function resultOf(history: History, confirmation: Comparison | null) {
+export function resultOf(history: History, tested: Result | null) {
   const { phase, winner, peak, laterRuns, spec } = history;
   if (phase === "search") return null;
   const passesOf = (subject: number | null) =>
@@ -26,14 +27,14 @@ function resultOf(history: History, confirmation: Comparison | null) {
   const reruns = { baseline: passesOf(0), candidate: passesOf(winner) };
   const hasReruns = reruns.baseline.length > 0 && reruns.candidate.length > 0;
   const threePass = spec.protocol === "three-pass" && hasReruns ? threePassOf(reruns) : null;
-  const { verdict = "no gain", gain = 0 } = confirmation?.result ?? threePass ?? {};
+  const { verdict = "no gain", gain = 0 } = tested ?? threePass ?? {};
   return {
     ...{ winner, verdict, gain, threePass },
-    interval: confirmation?.result?.interval ?? null,
+    interval: tested?.interval ?? null,
     /** Held-out scenes that both programs have met. */
-    pairs: confirmation?.result?.pairs ?? 0,
+    pairs: tested?.pairs ?? 0,
     /** Confirmed on so few of them that `gain` is probably too high. */
-    rough: confirmation?.result?.rough ?? false,
+    rough: tested?.rough ?? false,
     /** The winner's gain on the search's own scenes, which flatters it. */
     peak: peak ?? 0,
     chain: creditedChain(history, verdict === "confirmed"),
@@ -77,7 +78,7 @@ export function describeSearch(parts: SearchParts, history: History, stalled?: s
   const unbegun = open.reduce((sum, { episodes, opened }) => sum + episodes - opened, 0);
   const used = { ...standing.used, episodes: standing.used.episodes - unbegun };
   const confirmation = comparison ? parts.comparisons.get(comparison) : null;
-  const result = resultOf(history, confirmation);
+  const result = resultOf(history, confirmation?.result ?? null);
   const waiting = stalled
     ? ({ for: "cloud", message: stalled } as const)
     : waitingOf(parts, history, confirmation);

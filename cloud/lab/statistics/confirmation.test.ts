@@ -1,7 +1,7 @@
 import { Random } from "@cellwright/protocol/random";
 import { expect, test } from "vitest";
 import { exceeds } from "./betting.ts";
-import { confirmationOf, levelOf, nextPairs, overallLevel, usefulPrecision } from "./confirmation.ts";
+import { confirmationOf, endingOf, levelOf, overallLevel, usefulPrecision } from "./confirmation.ts";
 import { simulateTest } from "./fixtures/simulation.ts";
 import { World } from "./fixtures/world.ts";
 import { meanOf, sumOf } from "./scores.ts";
@@ -107,8 +107,8 @@ test("no pairs show nothing, and no budget ends the test", () => {
     pairs: 0,
     interval: { low: -1, high: 1 },
   });
-  expect(nextPairs(none, { ...first, maxPairs: 0 })).toEqual({ upTo: 0, ending: "budget" });
-  expect(nextPairs(none, { ...first, maxPairs: 99, cells: 40 })).toEqual({ upTo: 40, ending: null });
+  expect(endingOf(none, { ...first, maxPairs: 0 })).toBe("budget");
+  expect(endingOf(none, { ...first, maxPairs: 99 })).toBeNull();
 });
 
 test.each([1.5, -0.1, Number.NaN])("a score of %s is refused", (score) => {

@@ -3,8 +3,7 @@ import { exceeds, lowerBound, winningSum } from "./betting.ts";
 import { normalBelow } from "./normal.ts";
 import { differencesOf, meanOf, scatterOf, sumOf } from "./scores.ts";
 
-const verdicts = ["confirmed", "directional", "no gain"] as const;
-export type Verdict = (typeof verdicts)[number];
+export type Verdict = "confirmed" | "directional" | "no gain";
 
 /**
  * Each program's scores on the same scenes, in an order fixed before any was run, up to its first scene without
@@ -24,8 +23,6 @@ export interface TestTerms {
   precision?: number | undefined;
   /** Whether to give up when confirming has become unlikely. The default is true. */
   futility?: boolean | undefined;
-  /** How many cells to keep busy. */
-  cells?: number | undefined;
 }
 
 export interface Confirmation {
@@ -83,17 +80,9 @@ export function confirmationOf(pairs: Pairs, { attempt }: Pick<TestTerms, "attem
   return { verdict, pairs: differences.length, gain, error, interval: { low, high }, level, rough };
 }
 
-/** How many pairs should have been ordered by now, in all, or why the test is over. */
-export function nextPairs(pairs: Pairs, terms: TestTerms): { upTo: number; ending: Ending | null } {
+/** Why the test is over, or null while it goes on. */
+export function endingOf(pairs: Pairs, terms: TestTerms): Ending | null {
   const differences = differencesOf(pairs.baseline, pairs.candidate);
-  const done = differences.length;
-  const ending = endingOf(differences, terms);
-  // Growing by a fortieth wastes about one pair in eighty, and takes under 200 batches to reach 10,000.
-  const batch = Math.max(8, terms.cells ?? 1, Math.ceil(done / 40));
-  return { upTo: ending ? done : Math.min(terms.maxPairs, done + batch), ending };
-}
-
-function endingOf(differences: number[], terms: TestTerms): Ending | null {
   const level = levelOf(terms.attempt);
   const spent = differences.length >= terms.maxPairs;
   if (exceeds(differences, 0, level)) {

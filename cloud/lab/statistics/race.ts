@@ -4,8 +4,6 @@ import { expectedExcess } from "./normal.ts";
 import { type Entrant, type Heat, Orders } from "./orders.ts";
 import type { Spreads } from "./spreads.ts";
 
-export type { Entrant, Heat };
-
 export interface RaceTerms {
   /** The race's share of the cap, the baseline's episodes included. */
   episodes: number;

@@ -2,7 +2,8 @@
 // one full pass, and the best and the baseline are rerun three times on those same scenes. It has no error rate and
 // no unseen scenes, so it never confirms.
 import type { Verdict } from "./confirmation.ts";
-import type { Entrant, Heat, RaceStep, RaceTerms } from "./race.ts";
+import type { Entrant, Heat } from "./orders.ts";
+import type { RaceStep, RaceTerms } from "./race.ts";
 import { checkScore, meanOf, scatterOf, sumOf } from "./scores.ts";
 
 export const passes = 3;

@@ -71,7 +71,7 @@ export class CloudMachine extends Machine {
     const link = new Link(this.#broker(), { signingKey, keyOf: (cell) => cells.keyOf(cell) });
     const fleet = new Fleet(core, { cells, link, enrolments: {} as Enrolments });
     const scheduler = new Scheduler(core, fleet);
-    const prompts = new Prompts({ core, fleet, scheduler, data: this.folder, consoleUrl: () => "" });
+    const prompts = new Prompts({ core, fleet, scheduler, consoleUrl: () => "" });
     const audit = new Audit({ core, fleet, link, signingKey });
     for (const part of [fleet, audit, ...(this.hasOperators ? [prompts] : [])])
       setInterval(() => part.tick(), 250);

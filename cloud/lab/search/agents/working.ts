@@ -10,6 +10,7 @@ import { checkEntry } from "../entry.ts";
 import { requireCandidate, requireSearch } from "../history.ts";
 import type { Searches } from "../searches.ts";
 import { maxTries, type TurnFailure } from "../spec.ts";
+import { isSmoking } from "../submissions.ts";
 import type { TurnRow } from "../tables.ts";
 import { replySchemaOf } from "./workspace.ts";
 
@@ -107,11 +108,9 @@ export class WorkingTools {
     const { submissions, parts } = this.#searches;
     const { db } = parts.core.store;
     const hindrance = () => {
-      const { open, tries } = submissions.turnOf(id);
-      const isSmoking = tries.length > 0 && !tries.at(-1)?.failure;
-      return open
-        ? (submissions.whyWait(id) ?? (isSmoking ? "The smoke run is under way." : undefined))
-        : undefined;
+      const turn = submissions.turnOf(id);
+      if (!turn.open) return undefined;
+      return submissions.whyWait(id) ?? (isSmoking(turn) ? "The smoke run is under way." : undefined);
     };
     const why = await waitOut(hindrance, signal, since);
     if (why) return stillWaiting(why);
