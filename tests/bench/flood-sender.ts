@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { send } from "@cellwright/cloud/api/client";
 import { mqtt } from "@cellwright/cloud/fixtures/cell-wire";
 import { ScriptedCell } from "@cellwright/cloud/fixtures/scripted-cell";
+import { maxBlobBytes } from "@cellwright/protocol/messages/enrolment";
 import { topicOf } from "@cellwright/protocol/messages/wire";
 import { packBatch } from "@cellwright/protocol/record/journal";
 
@@ -35,7 +36,7 @@ const post = (path, body, given: object = headers) =>
   send(`${url}/${path}`, { method: "POST", headers: given, body });
 const manyValues = `[${"{},".repeat(1_600_000)}{}]`;
 const longText = JSON.stringify({ cell: "none", reason: "x".repeat(5_000_000) });
-const upload = randomBytes(16 * 2 ** 20);
+const upload = randomBytes(maxBlobBytes);
 
 const floods = {
   none: async () => {},
