@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Clock } from "@cellwright/protocol/clock";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { nameSchema, parse } from "@cellwright/protocol/parse";
-import { newPasswordSchema, passwordSchema } from "@cellwright/protocol/rules/passwords";
+import { passwordLength } from "@cellwright/protocol/rules/passwords";
 import { actorOf, owner } from "@cellwright/protocol/rules/roles";
 import { serialize } from "cookie";
 import { z } from "zod";
@@ -11,6 +11,10 @@ import { type Credentials, sessionSeconds } from "../people/credentials.ts";
 import type { Passwords } from "../people/passwords.ts";
 import type { Access } from "./access.ts";
 import { readBody, sendJson } from "./http.ts";
+
+const { min, max } = passwordLength;
+const passwordSchema = z.string().max(max, `use at most ${max} characters`);
+const newPasswordSchema = passwordSchema.min(min, `use at least ${min} characters`);
 
 /** A phone's keyboard capitalises a name, and adds a space after it. */
 const typedName = z.string().trim().toLowerCase().pipe(nameSchema);

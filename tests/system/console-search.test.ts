@@ -1,33 +1,42 @@
 import { disposableCloud, task } from "@cellwright/cloud/fixtures/disposable-cloud";
 import { side } from "@cellwright/cloud/lab/comparison/fixtures/sides";
-import { edit, files, searching } from "@cellwright/cloud/lab/search/fixtures/searching";
-import { expect, onTestFinished, test } from "vitest";
-import { launchBrowser } from "../fixtures/browser.ts";
-import { expectAccessible, fill, markup, phone, press, region, see } from "../fixtures/console.ts";
+import { bySkill, edit, files, searching } from "@cellwright/cloud/lab/search/fixtures/searching";
+import { findSearch } from "@cellwright/cloud/lab/search/history";
+import { expect, test } from "vitest";
+import {
+  button,
+  expectAccessible,
+  fill,
+  markup,
+  openOnPhone,
+  press,
+  region,
+  see,
+} from "../fixtures/console.ts";
 
-async function open({ cloud }, path) {
-  const browser = await launchBrowser();
-  const page = await browser.newPage(phone);
-  const crashes = [];
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => crashes.push(error.message));
-  onTestFinished(async () => {
-    await browser.close();
-    expect(crashes).toEqual([]);
-  });
-  await page.goto(`${cloud.url}${path}#token=${cloud.token}`);
-  return page;
-}
-
-test("a confirmed search is found in the matrix, its tree is walked by keyboard, and its winner is promoted", async () => {
+test("a search is undecided until it is confirmed, and then is in the matrix, walked by keyboard and promoted", async () => {
   const firmer = { ...files, "main.ts": "export function main() { return 'firmly'; }" };
   const moves = [
     edit({ skill: 0 }, 0, { name: "Do nothing", probe: true }),
     edit({ skill: 1 }, 0, { name: "Grip firmly", thought: markup, files: firmer }),
   ];
   const { site, cells, id, ended } = await searching(moves, { episodes: 120 });
+  // Its confirmation stalls after two pairs, which are too few to confirm anything.
+  let allowed = 4;
+  const stalls = () => findSearch(site.cloud.core.store.db, id).phase === "confirm" && allowed-- <= 0;
+  for (const cell of cells) cell.script.run = (order) => (stalls() ? undefined : bySkill(order));
+  const page = await openOnPhone(site, `/search/?id=${id}`);
+  await see(region(page, "Verdict"), "Undecided");
+  expect(await page.locator("[aria-current=step]").innerText()).toMatch(/^Confirm/);
+  expect(await button(page, "Promote").count()).toBe(0);
+  for (const cell of cells) {
+    cell.script.run = bySkill;
+    if (cell.episode) cell.end(bySkill(cell.episode.order));
+  }
   await ended();
-  const page = await open(site, "/lab/");
+  await see(region(page, "Verdict"), "Confirmed");
+
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
   const entry = region(page, "Gains by program and optimizer").getByRole("link");
   expect(await entry.textContent()).toMatch(/^Confirmed\+\d+.*skill/);
   await expectAccessible(page);
@@ -74,7 +83,7 @@ test("a blind comparison shows no standing until it is cancelled, and the forms 
   await site.addCell("bench", { attended: true });
   const asked = { baseline: side("yak"), candidate: side("zebra"), task: { ...task, judge: "operator" } };
   const { id } = await site.api.comparisons.create.mutate(asked);
-  const page = await open(site, `/comparison/?id=${id}`);
+  const page = await openOnPhone(site, `/comparison/?id=${id}`);
   await see(page, "Blind until it ends");
   expect(await page.locator("main a").count()).toBe(0);
   await press(page, "Cancel");
@@ -97,4 +106,7 @@ test("a blind comparison shows no standing until it is cancelled, and the forms 
   await page.getByLabel("Candidate").selectOption("pick-brick-naive");
   await press(page, "Start comparison");
   await page.getByRole("heading", { name: "pick-brick-naive against pick-brick" }).waitFor();
+
+  await page.goto(`${site.cloud.url}/deployments/new/?program=explore-eqa-rules`);
+  expect(await page.getByLabel("Task", { exact: true }).inputValue()).toBe("answer-question");
 });

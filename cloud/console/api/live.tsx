@@ -11,6 +11,7 @@ const reconnectMs = 2000;
 const refreshCellList = refresher(trpc.cells.list.queryFilter());
 const refreshCell = refresher(trpc.cells.get.queryFilter());
 const refreshCalibrations = refresher(trpc.calibrations.pathFilter());
+const refreshPools = refresher(trpc.pools.pathFilter(), 2000);
 const refreshPrompts = refresher(trpc.prompts.pathFilter());
 const refreshDeployments = refresher(trpc.deployments.pathFilter());
 const refreshEpisodes = refresher(trpc.episodes.pathFilter());
@@ -29,14 +30,21 @@ type Subject = Exclude<keyof Update, "all">;
 
 /** What to fetch again when a subject changes. Deployments and prompts both describe their cells. */
 const affected: Record<Subject, (() => void)[]> = {
-  cells: [refreshCellList, refreshCell, refreshCalibrations, refreshDeployments, refreshPrompts],
+  cells: [
+    refreshCellList,
+    refreshCell,
+    refreshCalibrations,
+    refreshPools,
+    refreshDeployments,
+    refreshPrompts,
+  ],
   deployments: [refreshDeployments, ...refreshTrials],
   prompts: [refreshPrompts, refreshDeployments, refreshExplorations],
   episodes: [refreshEpisodes, refreshDeployments, refreshReports, refreshExplorations, ...refreshTrials],
   lab: [refreshExplorations, refreshAssignments, ...refreshTrials],
 };
 
-export interface Liveness {
+interface Liveness {
   /** The stream has dropped, so nothing on the page can be taken as current. */
   stale: boolean;
   /** When the cloud last spoke, or else when the page opened. */
@@ -60,9 +68,11 @@ export function Live({ children }: { children: ReactNode }) {
         setLiveness({ stale: false, heardAt: Date.now() });
         // The cloud cuts a person's stream when their rights change, and each new one starts with `all`.
         if (update.all) checkSession();
-        for (const [subject, refreshes] of Object.entries(affected)) {
-          if (update.all || update[subject as Subject].length > 0) for (const refresh of refreshes) refresh();
-        }
+        const changed = (Object.keys(affected) as Subject[]).filter(
+          (subject) => update.all || update[subject].length > 0,
+        );
+        // Each only once, since a second mark would fetch a second time.
+        for (const refresh of new Set(changed.flatMap((subject) => affected[subject]))) refresh();
       },
       onConnectionStateChange({ error }) {
         if (error) setLiveness(markStale);

@@ -2,7 +2,7 @@ import { hasRole, type Role } from "@cellwright/protocol/rules/roles";
 import { createContext, use } from "react";
 import type { Outputs } from "./trpc.ts";
 
-export type Me = Outputs["me"];
+type Me = Outputs["me"];
 
 export const MeContext = createContext<Me | null>(null);
 

@@ -2,9 +2,9 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { trpc } from "../api/trpc.ts";
-import { Fold, Input, Select } from "../deployments/field.tsx";
 import { CellFilter } from "../episodes/cell-filter.tsx";
-import { Filters, Options, useFilters } from "../episodes/filters.tsx";
+import { Filters, useFilters } from "../episodes/filters.tsx";
+import { Field, Fold, Options, Select } from "../parts/form.tsx";
 import { moment } from "../parts/format.ts";
 import { Facts, PageHead, Section } from "../parts/layout.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -29,19 +29,19 @@ export function AuditPage() {
         about="Everything that each cell recorded, and every act of a person or the cloud."
       />
       <Filters action="Search">
-        <Input label="Text" name="text" maxLength={200} placeholder="Any words" />
+        <Field label="Text" name="text" maxLength={200} placeholder="Any words" />
         <Select label="Done by" name="people">
           <Options options={{ "": "Any", true: "People" }} />
         </Select>
-        <Input label="Actor" name="actor" placeholder="ada, cell:sim-1" autoCapitalize="off" />
+        <Field label="Actor" name="actor" placeholder="ada, cell:sim-1" />
         <CellFilter />
-        <Input label="Kind" name="kind" placeholder="Such as cell.held" autoCapitalize="off" />
+        <Field label="Kind" name="kind" placeholder="Such as cell.held" />
         <Fold title="Episode, trace and time" open={Boolean(episode ?? trace ?? since ?? until)}>
           <div className="audit-rare">
-            <Input label="Episode" name="episode" {...anId} />
-            <Input label="Trace" name="trace" {...anId} />
-            <Input label="Since" name="since" type="datetime-local" />
-            <Input label="Until" name="until" type="datetime-local" />
+            <Field label="Episode" name="episode" {...anId} />
+            <Field label="Trace" name="trace" {...anId} />
+            <Field label="Since" name="since" type="datetime-local" />
+            <Field label="Until" name="until" type="datetime-local" />
           </div>
         </Fold>
       </Filters>

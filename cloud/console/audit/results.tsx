@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { type client, type Outputs, trpc } from "../api/trpc.ts";
+import { Expands } from "../parts/expands.tsx";
 import { brief, json, moment, shortId } from "../parts/format.ts";
 import { Section } from "../parts/layout.tsx";
 import { Pager, usePages } from "../parts/pager.tsx";
@@ -52,16 +52,19 @@ export function Results({ search }: { search: Search }) {
 }
 
 function Record({ position, receivedAt, record }: Found) {
-  const [open, setOpen] = useState(false);
   const { kind, data, actor, cell, episode, trace } = record;
   return (
     <li>
-      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary className="clipped">
-          <strong>{kind}</strong> <span className="muted">{brief(data).slice(0, 200)}</span>
-        </summary>
-        {open && <pre>{json(record)}</pre>}
-      </details>
+      <Expands
+        clipped
+        summary={
+          <>
+            <strong>{kind}</strong> <span className="muted">{brief(data).slice(0, 200)}</span>
+          </>
+        }
+      >
+        {() => <pre>{json(record)}</pre>}
+      </Expands>
       <p className="audit-about muted">
         <span>#{position}</span>
         <time>{moment(receivedAt)}</time>

@@ -3,7 +3,7 @@ import { forward } from "@cellwright/protocol/geometry/chain";
 import { useEffect, useRef, useState } from "react";
 import { Freshness } from "../fleet/live-picture.tsx";
 import type { LiveView } from "../fleet/use-live-view.ts";
-import { Choices, Section } from "../parts/layout.tsx";
+import { Choices, Facts, Section } from "../parts/layout.tsx";
 import type { Rig } from "./arm-model.ts";
 import type { ArmScene } from "./arm-scene.ts";
 
@@ -86,14 +86,5 @@ function Figures({ arm, gripper, limits: { workspace, keepOut }, view }: Rig & {
     Workspace: `${millimetres(workspace.min)} to ${millimetres(workspace.max)} mm`,
     "Keep-outs": keepOut.map(({ name }) => name).join(", ") || "None",
   };
-  return (
-    <dl className="facts">
-      {Object.entries(figures).map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Facts facts={figures} inCard />;
 }

@@ -13,7 +13,7 @@ import { useLiveView } from "../fleet/use-live-view.ts";
 import { PromptLink } from "../inbox/inbox-count.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { PageHead, Section } from "../parts/layout.tsx";
-import { Loaded } from "../parts/states.tsx";
+import { LoadedPage } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { ArmView } from "./arm-view.tsx";
@@ -30,10 +30,9 @@ export function CellPage() {
   const query = useQuery({ ...trpc.cells.get.queryOptions({ cell }), refetchInterval: recheckMs });
   const stale = useLiveness().stale || query.isError;
   return (
-    <>
-      {!query.data && <PageHead title={cell || "Cell"} />}
-      <Loaded query={query}>{(data) => <Cell key={data.id} cell={data} stale={stale} />}</Loaded>
-    </>
+    <LoadedPage title={cell || "Cell"} query={query}>
+      {(data) => <Cell key={data.id} cell={data} stale={stale} />}
+    </LoadedPage>
   );
 }
 
@@ -56,7 +55,7 @@ function Cell({ cell, stale }: { cell: CellDetail; stale: boolean }) {
       </PageHead>
       {(stops.length > 0 || cell.problems.length > 0 || cell.drained) && (
         <div className="card padded stack">
-          <HoldList holds={stops} />
+          <HoldList holds={stops} ready={cell.state === "ready"} />
           <Troubles cell={cell} remedies />
         </div>
       )}

@@ -6,12 +6,12 @@ import { useSearchParams } from "next/navigation";
 import type { CSSProperties } from "react";
 import { client, trpc } from "../api/trpc.ts";
 import { Actions } from "../deployments/actions.tsx";
-import { JobBadge } from "../lab/standing.tsx";
+import { JobBadge } from "../deployments/progress.tsx";
 import { Ago } from "../parts/ago.tsx";
 import { count, figure, nameOf, percent, shortId } from "../parts/format.ts";
 import { PageHead, Section } from "../parts/layout.tsx";
 import { useFirst } from "../parts/pager.tsx";
-import { Empty, Loaded } from "../parts/states.tsx";
+import { Empty, Loaded, LoadedPage, withCode } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { Changes } from "./changes.tsx";
@@ -22,10 +22,9 @@ export function ComparisonPage() {
   const id = useSearchParams().get("id") ?? "";
   const query = useQuery(trpc.comparisons.get.queryOptions({ id }));
   return (
-    <>
-      {!query.data && <PageHead title="Comparison" />}
-      <Loaded query={query}>{(comparison) => <ComparisonView key={id} {...comparison} />}</Loaded>
-    </>
+    <LoadedPage title="Comparison" query={query}>
+      {(comparison) => <ComparisonView key={id} {...comparison} />}
+    </LoadedPage>
   );
 }
 
@@ -51,7 +50,7 @@ function ComparisonView(comparison: Comparison) {
         )}
       </PageHead>
       {reason && <p className={state === "failed" ? "problem" : "card padded"}>{reason.message}</p>}
-      {why && <p className="aside-note">{why}</p>}
+      {why && <p className="aside-note">{withCode(why)}</p>}
       <div className="card padded stack">
         <Scored {...comparison} />
         <small>

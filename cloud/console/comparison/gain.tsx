@@ -17,7 +17,7 @@ interface Gain {
   peak?: number;
 }
 
-export interface Finding extends Gain {
+interface Finding extends Gain {
   verdict: keyof typeof verdicts;
 }
 

@@ -1,75 +1,52 @@
 "use client";
 
-import { newId } from "@cellwright/protocol/record/ids";
-import { useMutation } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { trpc } from "../api/trpc.ts";
+import { client } from "../api/trpc.ts";
 import { CapField, promptsCap } from "../deployments/cap-fields.tsx";
 import { CellFields } from "../deployments/cell-fields.tsx";
-import { Input, Picker } from "../deployments/field.tsx";
+import { JobForm, NewJobPage } from "../deployments/job-form.tsx";
+import { useProgramChoice } from "../deployments/program-choice.tsx";
 import { allowanceOf, optionsOf } from "../deployments/request.ts";
-import { type Catalogue, useCatalogue } from "../deployments/use-catalogue.ts";
+import type { Catalogue } from "../deployments/use-catalogue.ts";
 import { ModelFields } from "../models/model-fields.tsx";
-import { submitting } from "../parts/form.tsx";
-import { PageHead } from "../parts/layout.tsx";
-import { Needs } from "../parts/needs.tsx";
-import { Empty, Loaded, Problem } from "../parts/states.tsx";
+import { Field, Picker } from "../parts/form.tsx";
+import { Empty } from "../parts/states.tsx";
 import { routes } from "../shell/routes.ts";
+import { MetricField } from "./metric-field.tsx";
 import type { Comparison } from "./standing.tsx";
-import { MetricField, useProgramChoice } from "./trial-fields.tsx";
-import "../deployments/form.css";
 
 export function NewComparisonPage() {
-  const catalogue = useCatalogue();
-  const about = (
-    <>
-      To compare programs from your own folders, use <code>cellwright compare</code>.
-    </>
-  );
-  return (
-    <>
-      <PageHead title="New comparison" about={about} />
-      <Needs least="engineer" to="start a comparison">
-        <Loaded query={catalogue}>{(loaded) => <ComparisonForm {...loaded} />}</Loaded>
-      </Needs>
-    </>
-  );
+  const about = "To compare programs from your own folders, use `cellwright compare`.";
+  return <NewJobPage title="New comparison" about={about} to="start a comparison" form={ComparisonForm} />;
 }
 
 function ComparisonForm({ programs, tasks }: Catalogue) {
-  const router = useRouter();
   const baseline = useProgramChoice("Baseline", programs);
   const candidate = useProgramChoice("Candidate", programs);
   const [task, setTask] = useState(tasks[0]);
   const [selector, setSelector] = useState<Comparison["selector"]>({ labels: {}, cells: [] });
-  // One id for the life of the form, so that sending it again after a lost reply starts one comparison.
-  const [id] = useState(newId);
-  const create = useMutation(
-    trpc.comparisons.create.mutationOptions({ onSuccess: () => router.push(routes.comparison(id)) }),
-  );
+
   if (!task) return <Empty title="No task is installed" />;
 
-  const submit = submitting((field, element) => {
-    const form = new FormData(element);
+  const create = async (id: string, form: FormData) => {
     const { episodes, caps } = optionsOf(form);
-    create.mutate({
+    await client.comparisons.create.mutate({
       ...{ id, selector, episodes, caps, task: task.task, ...task.named },
       ...{ baseline: baseline.read(form), candidate: candidate.read(form) },
-      ...{ metric: field("metric"), models: allowanceOf(form) },
+      ...{ metric: String(form.get("metric")), models: allowanceOf(form) },
     });
-  });
+    return routes.comparison(id);
+  };
 
-  const ready = baseline.ready && candidate.ready && !create.isPending && !create.isSuccess;
   return (
-    <form className="card deployment-form" onSubmit={submit}>
-      {baseline.fields}
-      {candidate.fields}
+    <JobForm action="Start comparison" ready={baseline.ready && candidate.ready} create={create}>
+      {baseline.fields()}
+      {candidate.fields()}
       <div className="form-part">
         <div className="fields">
           <Picker label="Task" options={tasks} onPick={setTask} hint={task.task.goal} />
           <MetricField task={task.task} />
-          <Input
+          <Field
             label="Most episodes"
             hint="Of both programs together. It stops sooner once it has an answer."
             name="episodes"
@@ -88,14 +65,6 @@ function ComparisonForm({ programs, tasks }: Catalogue) {
           <ModelFields />
         </div>
       )}
-      <div className="form-part">
-        <Problem error={create.error} />
-        <div className="row trailing">
-          <button type="submit" className="primary" disabled={!ready}>
-            Start comparison
-          </button>
-        </div>
-      </div>
-    </form>
+    </JobForm>
   );
 }

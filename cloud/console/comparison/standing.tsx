@@ -1,8 +1,6 @@
 import type { Outputs } from "../api/trpc.ts";
+import { JobRow } from "../deployments/job-list.tsx";
 import { Meter } from "../deployments/progress.tsx";
-import { JobBadge } from "../lab/standing.tsx";
-import { Ago } from "../parts/ago.tsx";
-import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { GainGauge } from "./gain.tsx";
 
@@ -28,29 +26,22 @@ export function Scored({ episodes, maxEpisodes, active, pending }: Comparison) {
 }
 
 export function ComparisonRow(comparison: Comparison) {
-  const { id, task, metric, parent, state, result, reason, waiting, createdAt } = comparison;
-  const remark = reason?.message ?? waiting;
+  const { id, task, metric, parent, state, result, reason, waiting } = comparison;
+
   return (
-    <li>
-      <Link className="card deployment" href={routes.comparison(id)}>
-        <div className="deployment-name">
-          <span className="row">
-            <strong>{titleOf(comparison)}</strong>
-            <JobBadge {...comparison} />
-          </span>
-          <span className="muted small">
-            {task} · {metric} · {parent && "A search's confirmation · "}
-            <Ago at={createdAt} />
-          </span>
-        </div>
-        <Scored {...comparison} />
-        {result?.pairs ? (
-          <GainGauge {...result} testing={state === "running"} />
-        ) : (
-          <span className="muted small">{result ? "No pair is scored" : "Blind until it ends"}</span>
-        )}
-        {remark && <span className="remark small">{remark}</span>}
-      </Link>
-    </li>
+    <JobRow
+      job={comparison}
+      href={routes.comparison(id)}
+      title={titleOf(comparison)}
+      facts={[task, metric, parent && "A search's confirmation"]}
+      remark={reason?.message ?? waiting}
+    >
+      <Scored {...comparison} />
+      {result?.pairs ? (
+        <GainGauge {...result} testing={state === "running"} />
+      ) : (
+        <span className="muted small">{result ? "No pair is scored" : "Blind until it ends"}</span>
+      )}
+    </JobRow>
   );
 }

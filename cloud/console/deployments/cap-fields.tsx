@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
-import { Input } from "./field.tsx";
+import { Field } from "../parts/form.tsx";
 
-type Cap = ComponentProps<typeof Input>;
+type Cap = ComponentProps<typeof Field>;
 
 export const promptsCap = {
   name: "prompts",
@@ -10,7 +10,7 @@ export const promptsCap = {
 } as const;
 
 export function CapField(cap: Cap) {
-  return <Input type="number" min={0} {...cap} />;
+  return <Field type="number" min={0} {...cap} />;
 }
 
 /** A lab job's caps. One that has a default cannot be left empty. */

@@ -2,9 +2,9 @@ import { isSelected, misfit, type Traits } from "@cellwright/protocol/rules/fit"
 import { useState } from "react";
 import type { Cell, Deployment } from "../api/trpc.ts";
 import { useCells } from "../fleet/use-cells.ts";
+import { Fold } from "../parts/form.tsx";
 import { count } from "../parts/format.ts";
 import { useFirst } from "../parts/pager.tsx";
-import { Fold } from "./field.tsx";
 
 type Selector = Deployment["selector"];
 

@@ -9,7 +9,7 @@ import { Margins } from "../margins/margins.tsx";
 import { count, moment } from "../parts/format.ts";
 import { Facts, PageHead, Section } from "../parts/layout.tsx";
 import { Needs } from "../parts/needs.tsx";
-import { Loaded } from "../parts/states.tsx";
+import { Loaded, LoadedPage, withCode } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { SuccessChart } from "../stats/success-chart.tsx";
@@ -17,17 +17,16 @@ import { Actions } from "./actions.tsx";
 import { selectorText } from "./cell-fields.tsx";
 import { ParamList } from "./param-list.tsx";
 import { Parent } from "./parent.tsx";
-import { DeploymentBadge, Meter, Progress, SuccessRate, whyWaiting } from "./progress.tsx";
+import { JobBadge, Meter, Progress, SuccessRate, whyWaiting } from "./progress.tsx";
 import { DeploymentCells, Stages } from "./rollout.tsx";
 
 export function DeploymentPage() {
   const id = useSearchParams().get("id") ?? "";
   const query = useQuery(trpc.deployments.get.queryOptions({ id }));
   return (
-    <>
-      {!query.data && <PageHead title="Deployment" />}
-      <Loaded query={query}>{(deployment) => <DeploymentView key={id} deployment={deployment} />}</Loaded>
-    </>
+    <LoadedPage title="Deployment" query={query}>
+      {(deployment) => <DeploymentView key={id} deployment={deployment} />}
+    </LoadedPage>
   );
 }
 
@@ -40,7 +39,7 @@ function DeploymentView({ deployment }: { deployment: Deployment }) {
       <PageHead
         title={
           <>
-            {program.name} <DeploymentBadge deployment={deployment} />
+            {program.name} <JobBadge {...deployment} />
           </>
         }
         about={task.goal}
@@ -75,7 +74,7 @@ function DeploymentView({ deployment }: { deployment: Deployment }) {
           <strong>Paused until {outage.model} answers again.</strong> {outage.reason.message}
         </p>
       )}
-      {waiting && !outage && <p className="card padded">{waiting}</p>}
+      {waiting && !outage && <p className="card padded">{withCode(waiting)}</p>}
       {cap && <p className="card padded">It ended at its cap on {cap}.</p>}
       <div className="card gauges">
         <Progress deployment={deployment} />

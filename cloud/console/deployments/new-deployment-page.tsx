@@ -1,50 +1,34 @@
 "use client";
 
-import { graphFile } from "@cellwright/protocol/graph/format";
-import { newId } from "@cellwright/protocol/record/ids";
-import { useMutation } from "@tanstack/react-query";
-import { useRouter, useSearchParams } from "next/navigation";
-import { type FormEvent, useState } from "react";
+import { useSearchParams } from "next/navigation";
+import { useState } from "react";
 import { client, type Deployment } from "../api/trpc.ts";
 import { ModelFields } from "../models/model-fields.tsx";
-import { count } from "../parts/format.ts";
-import { PageHead } from "../parts/layout.tsx";
-import { Needs } from "../parts/needs.tsx";
-import { Empty, Loaded, Problem } from "../parts/states.tsx";
+import { Field, Fold, Picker } from "../parts/form.tsx";
+import { Empty } from "../parts/states.tsx";
 import { routes } from "../shell/routes.ts";
 import { CapField, promptsCap } from "./cap-fields.tsx";
 import { CellFields } from "./cell-fields.tsx";
-import { Fold, Input, Picker } from "./field.tsx";
-import { ParamField } from "./param-field.tsx";
+import { JobForm, NewJobPage } from "./job-form.tsx";
+import { useProgramChoice } from "./program-choice.tsx";
 import { allowanceOf, optionsOf, type Work } from "./request.ts";
 import { RolloutFields } from "./rollout-fields.tsx";
 import { type Timing, TimingFields } from "./timing-fields.tsx";
-import { type Catalogue, useCatalogue, useStoredProgram } from "./use-catalogue.ts";
-import "./form.css";
+import type { Catalogue } from "./use-catalogue.ts";
 
 export function NewDeploymentPage() {
   const address = useSearchParams();
-  const like = address.get("like");
-  const catalogue = useCatalogue(like, { name: address.get("program"), version: address.get("version") });
-  return (
-    <>
-      <PageHead
-        title="New deployment"
-        about={
-          <>
-            To deploy a program from your own folder, use <code>cellwright deploy</code>.
-          </>
-        }
-      />
-      <Needs least="engineer" to="deploy">
-        <Loaded query={catalogue}>{(loaded) => <DeploymentForm key={String(address)} {...loaded} />}</Loaded>
-      </Needs>
-    </>
-  );
+  const start = {
+    like: address.get("like"),
+    program: address.get("program"),
+    version: address.get("version"),
+  };
+  const about = "To deploy a program from your own folder, use `cellwright deploy`.";
+  return <NewJobPage title="New deployment" about={about} to="deploy" start={start} form={DeploymentForm} />;
 }
 
 /** Makes the deployment or the schedule, and resolves to the page that shows it. */
-async function send({ work, form }: { work: Work; form: FormData }): Promise<string> {
+async function send(work: Work, form: FormData): Promise<string> {
   const [cron, tz, at] = ["cron", "tz", "at"].map((name) => form.get(name)?.toString());
   if (cron) {
     await client.deployments.schedules.create.mutate({ ...work, cron, tz });
@@ -55,46 +39,35 @@ async function send({ work, form }: { work: Work; form: FormData }): Promise<str
 }
 
 function DeploymentForm({ programs, tasks, earlier }: Catalogue) {
-  const router = useRouter();
-  const [program, setProgram] = useState(programs[0]);
+  const program = useProgramChoice("Program", programs);
   const [task, setTask] = useState(tasks[0]);
   const [timing, setTiming] = useState<Timing>("now");
   const [selector, setSelector] = useState(earlier?.selector ?? { labels: {}, cells: [] });
-  // One id for the life of the form, so that sending it again after a lost reply deploys once.
-  const [id] = useState(newId);
-  const create = useMutation({ mutationFn: send, onSuccess: (page) => router.push(page) });
-  const stored = useStoredProgram(program?.files ? undefined : program?.hash);
-  if (!program || !task) return <Empty title="No program or task is installed" />;
-  const { files, declaration } = stored.data ?? program;
-  const declared = Object.entries(declaration?.params ?? {});
+  if (!task) return <Empty title="No task is installed" />;
   const from = earlier?.rollout?.from;
   const incumbents = [
     ...(from ? [{ ...from, label: `${from.name}, the earlier incumbent` }] : []),
     ...programs,
   ];
 
-  const submit = (event: FormEvent<HTMLFormElement>) => {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const params = Object.fromEntries(declared.map(([name]) => [name, String(form.get(`param.${name}`))]));
+  const create = (id: string, form: FormData) => {
     const { stages, ...options } = optionsOf(form);
     const incumbent = incumbents.find(({ label }) => label === form.get("incumbent"));
     const work = {
       ...{ id, selector, task: task.task, ...task.named, ...options },
-      program: { name: program.name, files, params },
+      program: program.read(form),
       models: allowanceOf(form),
       rollout: stages.length > 0 ? { stages, from: incumbent } : null,
     };
-    create.mutate({ work, form });
+    return send(work, form);
   };
 
   return (
-    <form className="card deployment-form" onSubmit={submit}>
-      <div className="form-part">
-        <div className="fields">
-          <Picker label="Program" options={programs} onPick={setProgram} hint={declaration?.description} />
+    <JobForm action={timing === "now" ? "Deploy" : "Schedule"} ready={program.ready} create={create}>
+      {program.fields(
+        <>
           <Picker label="Task" options={tasks} onPick={setTask} hint={task.task.goal} />
-          <Input
+          <Field
             label="Episodes"
             name="episodes"
             type="number"
@@ -102,35 +75,18 @@ function DeploymentForm({ programs, tasks, earlier }: Catalogue) {
             required
             defaultValue={earlier?.episodes ?? 20}
           />
-        </div>
-        {declared.length > 0 && (
-          <Fold title={count(declared.length, "parameter")}>
-            <div className="fields" key={program.label}>
-              {declared.map(([name, param]) => (
-                <ParamField key={name} name={name} param={param} value={program.params[name]} />
-              ))}
-            </div>
-          </Fold>
-        )}
-      </div>
+        </>,
+      )}
       <TimingFields timing={timing} onChange={setTiming} />
       <CellFields task={task.task} selector={selector} onChange={setSelector} />
       <RolloutFields earlier={earlier?.rollout} incumbents={incumbents} />
-      {files && graphFile in files && (
+      {program.isGraph && (
         <div className="form-part">
           <ModelFields earlier={earlier?.models} />
         </div>
       )}
       <RareFields earlier={earlier} />
-      <div className="form-part">
-        <Problem error={create.error ?? stored.error} />
-        <div className="row trailing">
-          <button type="submit" className="primary" disabled={!files || create.isPending || create.isSuccess}>
-            {timing === "now" ? "Deploy" : "Schedule"}
-          </button>
-        </div>
-      </div>
-    </form>
+    </JobForm>
   );
 }
 
@@ -140,7 +96,7 @@ function RareFields({ earlier }: { earlier: Deployment | undefined }) {
     <div className="form-part">
       <Fold title="Priority, caps and seed" open={priority !== 0 || Object.keys(caps).length > 0}>
         <div className="fields">
-          <Input
+          <Field
             label="Priority"
             hint="From -100 to 100. The highest gets free cells first."
             name="priority"
@@ -149,7 +105,7 @@ function RareFields({ earlier }: { earlier: Deployment | undefined }) {
             max={100}
             defaultValue={priority}
           />
-          <Input
+          <Field
             label="Seed"
             hint="The same seed gives the same scenes."
             name="seed"
@@ -157,7 +113,7 @@ function RareFields({ earlier }: { earlier: Deployment | undefined }) {
             min={0}
             defaultValue={seed}
           />
-          <Input
+          <Field
             label="Most hours"
             hint="From its start, waits and pauses included."
             name="hours"

@@ -3,8 +3,9 @@ import { useLiveness } from "../api/live.tsx";
 import type { Deployment } from "../api/trpc.ts";
 import { Badge, type Status } from "../parts/badge.tsx";
 import { moment, percent } from "../parts/format.ts";
+import { along } from "../stats/scales.ts";
 
-export const statuses: Record<Deployment["status"], Status> = {
+const statuses: Record<string, Status> = {
   scheduled: { tone: "quiet", label: "Scheduled" },
   waiting: { tone: "quiet", label: "Waiting" },
   running: { tone: "busy", label: "Running" },
@@ -14,9 +15,10 @@ export const statuses: Record<Deployment["status"], Status> = {
   cancelled: { tone: "quiet", label: "Cancelled" },
   failed: { tone: "stop", label: "Failed" },
   rolled_back: { tone: "stop", label: "Rolled back" },
-};
+  taken_over: { tone: "quiet", label: "Taken over" },
+} satisfies Record<Deployment["status"] | "taken_over", Status>;
 
-export function DeploymentBadge({ deployment: { state, status } }: { deployment: Deployment }) {
+export function JobBadge({ state, status }: Record<"state" | "status", string>) {
   if (useLiveness().stale && state === "running") return <Badge tone="absent" label="Unknown" />;
   return <Badge {...(statuses[status] ?? { tone: "quiet", label: status })} />;
 }
@@ -26,13 +28,11 @@ export function whyWaiting({ status, startAt, waiting }: Deployment): string | n
   return status === "scheduled" ? `It starts on ${moment(startAt)}.` : waiting;
 }
 
-const width = (share: number) => `${share * 100}%`;
-
 export function Meter({ parts, of }: { parts: Partial<Record<Status["tone"], number>>; of: number }) {
   return (
     <span className="meter">
       {Object.entries(parts).map(([tone, n]) => (
-        <i key={tone} data-tone={tone} style={{ width: width(n / of) }} />
+        <i key={tone} data-tone={tone} style={{ width: along(n / of) }} />
       ))}
     </span>
   );
@@ -78,8 +78,8 @@ export function SuccessRate({ succeeded, failed }: { succeeded: number; failed: 
         </span>
       </span>
       <span className="interval">
-        <i style={{ left: width(low), width: width(high - low) }} />
-        <b style={{ left: width(succeeded / scored) }} />
+        <i style={{ left: along(low), width: along(high - low) }} />
+        <b style={{ left: along(succeeded / scored) }} />
       </span>
     </span>
   );

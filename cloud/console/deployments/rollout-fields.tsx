@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Deployment } from "../api/trpc.ts";
-import { Select } from "./field.tsx";
+import { Select, Tick } from "../parts/form.tsx";
 
 type Stage = Pick<Rollout["stages"][number], "cells"> & Partial<Rollout["stages"][number]>;
 type Rollout = NonNullable<Deployment["rollout"]>;
@@ -16,10 +16,11 @@ export function RolloutFields(props: {
   const [staged, setStaged] = useState(Boolean(earlier));
   return (
     <div className="form-part">
-      <label className="tick">
-        <input type="checkbox" checked={staged} onChange={(event) => setStaged(event.target.checked)} />
-        Roll out in stages
-      </label>
+      <Tick
+        label="Roll out in stages"
+        checked={staged}
+        onChange={(event) => setStaged(event.target.checked)}
+      />
       {staged && (
         <>
           <p className="muted small">

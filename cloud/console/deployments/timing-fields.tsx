@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { failureOf, trpc } from "../api/trpc.ts";
+import { Field } from "../parts/form.tsx";
 import { Choices } from "../parts/layout.tsx";
-import { Input } from "./field.tsx";
 
 const timings = { now: "Now", at: "At a time", cron: "On a schedule" };
 export type Timing = keyof typeof timings;
@@ -38,7 +38,7 @@ function StartField() {
   const [past, setPast] = useState(false);
   return (
     <div className="fields">
-      <Input
+      <Field
         label="Start at"
         hint={past ? "That time has passed, so it starts at once." : `In your time zone, ${ownZone()}.`}
         name="at"
@@ -59,17 +59,15 @@ function CronFields() {
   return (
     <div className="fields">
       <div className="stack">
-        <Input
+        <Field
           label="Cron line"
           hint="Minute, hour, day, month and weekday, or a name such as @daily."
           name="cron"
           required
-          spellCheck={false}
-          autoCapitalize="off"
           value={cron}
           onChange={(event) => setCron(event.target.value)}
         />
-        <Input
+        <Field
           label="Time zone"
           name="tz"
           required

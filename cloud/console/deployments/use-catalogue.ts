@@ -1,7 +1,8 @@
 import type { Params } from "@cellwright/protocol/programs/declaration";
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { client, type Deployment, type Outputs, trpc } from "../api/trpc.ts";
 import { shortId } from "../parts/format.ts";
+import { likelyTask } from "./likely-task.ts";
 import type { Work } from "./request.ts";
 
 export interface Catalogue {
@@ -22,15 +23,21 @@ export interface Catalogue {
   earlier?: Deployment;
 }
 
-/** A program of the library. With no version, the shipped one. */
-interface Chosen {
-  name: string | null;
-  version: string | null;
-}
+/** What a form starts from: an earlier deployment, or a program. With no version, that is the shipped one. */
+export type Start = Partial<Record<"like" | "program" | "version", string | null>>;
 
 const labelOf = (name: string, version: number | null) => (version ? `${name}, version ${version}` : name);
 
-async function readCatalogue(like: string | null, chosen?: Chosen): Promise<Catalogue> {
+function tasksOf({ programs, tasks }: Outputs["shipped"]): Catalogue["tasks"] {
+  const find = (wanted?: string) => programs.find(({ name }) => name === wanted);
+  return tasks.map((task) => ({
+    label: task.name,
+    task,
+    named: { resetProgram: find(task.resetProgram), judgeProgram: find(task.judgeProgram) },
+  }));
+}
+
+async function readCatalogue({ like, program: name, ...chosen }: Start): Promise<Catalogue> {
   const [shipped, listed] = await Promise.all([client.shipped.query(), client.programs.list.query()]);
   const programs = [
     ...shipped.programs.map((program) => ({ ...program, label: program.name, params: {} })),
@@ -38,18 +45,16 @@ async function readCatalogue(like: string | null, chosen?: Chosen): Promise<Cata
       .filter(({ version, problems }) => version !== null && problems === 0)
       .map(({ name, version, hash }) => ({ name, hash, label: labelOf(name, version), params: {} })),
   ];
-  const find = (wanted?: string) => shipped.programs.find(({ name }) => name === wanted);
-  const tasks = shipped.tasks.map((task) => ({
-    label: task.name,
-    task,
-    named: { resetProgram: find(task.resetProgram), judgeProgram: find(task.judgeProgram) },
-  }));
-  if (chosen?.name) {
-    const { name } = chosen;
+  const tasks = tasksOf(shipped);
+  if (name) {
     const version = Number(chosen.version) || null;
     const label = labelOf(name, version);
     const opened = { ...(await client.programs.open.query({ name, version })), label, params: {} };
-    return { programs: [opened, ...programs.filter((each) => each.label !== label)], tasks };
+    const likely = likelyTask(tasks, opened);
+    return {
+      programs: [opened, ...programs.filter((each) => each.label !== label)],
+      tasks: tasks.toSorted((a, b) => Number(b === likely) - Number(a === likely)),
+    };
   }
   if (!like) return { programs, tasks };
 
@@ -64,19 +69,15 @@ async function readCatalogue(like: string | null, chosen?: Chosen): Promise<Cata
   };
 }
 
-/** What can be deployed: what is shipped or saved, led by those of the deployment `like`, or by `chosen`. */
-export function useCatalogue(like: string | null = null, chosen?: Chosen) {
+/** What can be deployed: what is shipped or saved, led by what the form starts from. */
+export function useCatalogue(start: Start = {}) {
   // Not kept, since a list that changed under an open form would leave it showing another program than it sends.
   return useQuery({
-    queryKey: ["catalogue", like, chosen],
-    queryFn: () => readCatalogue(like, chosen),
+    queryKey: ["catalogue", start],
+    queryFn: () => readCatalogue(start),
     gcTime: 0,
   });
 }
 
-/** Any program that the cloud has. */
-export function useStoredProgram(hash: string | undefined) {
-  return useQuery(
-    trpc.programs.get.queryOptions(hash === undefined ? skipToken : { hash }, { staleTime: 60_000 }),
-  );
-}
+export const useShippedTasks = () =>
+  useQuery(trpc.shipped.queryOptions(undefined, { staleTime: "static", select: tasksOf }));

@@ -13,7 +13,7 @@ import { Ago } from "../parts/ago.tsx";
 import { json, moment, seconds, shortId } from "../parts/format.ts";
 import { Facts, PageHead, Section } from "../parts/layout.tsx";
 import { Needs } from "../parts/needs.tsx";
-import { Empty, Loaded } from "../parts/states.tsx";
+import { Empty, LoadedPage } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { DownloadMcap } from "./downloads.tsx";
@@ -38,10 +38,9 @@ export function EpisodePage() {
   const id = useSearchParams().get("id") ?? "";
   const query = useEpisode(id);
   return (
-    <>
-      {!query.data && <PageHead title="Episode" />}
-      <Loaded query={query}>{(whole) => <EpisodeView key={id} {...whole} />}</Loaded>
-    </>
+    <LoadedPage title="Episode" query={query}>
+      {(whole) => <EpisodeView key={id} {...whole} />}
+    </LoadedPage>
   );
 }
 

@@ -1,12 +1,12 @@
 "use client";
 
 import { outcomes } from "@cellwright/protocol/record/events";
-import { Input, Select } from "../deployments/field.tsx";
+import { Field, Options, Select } from "../parts/form.tsx";
 import { PageHead } from "../parts/layout.tsx";
 import { CellFilter } from "./cell-filter.tsx";
 import { DownloadCsv } from "./downloads.tsx";
 import { statuses } from "./episode-status.ts";
-import { Filters, Options, useFilters } from "./filters.tsx";
+import { Filters, useFilters } from "./filters.tsx";
 import { type EpisodeFilter, EpisodeGallery } from "./gallery.tsx";
 
 const outcomeLabels = Object.fromEntries(outcomes.map((outcome) => [outcome, statuses[outcome].label]));
@@ -25,9 +25,9 @@ export function EpisodesPage() {
           <Options options={{ "": "Any", ...outcomeLabels }} />
         </Select>
         <CellFilter />
-        <Input label="Task" name="task" placeholder="Any" autoCapitalize="off" />
-        <Input label="Program" name="program" placeholder="Name or hash" autoCapitalize="off" />
-        <Input label="Deployment" name="deployment" placeholder="Whole id" autoCapitalize="off" />
+        <Field label="Task" name="task" placeholder="Any" />
+        <Field label="Program" name="program" placeholder="Name or hash" />
+        <Field label="Deployment" name="deployment" placeholder="Whole id" />
       </Filters>
       <EpisodeGallery key={key} {...filter} limit={24} paged />
     </>

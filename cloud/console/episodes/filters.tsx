@@ -52,11 +52,3 @@ export function Filters({ action, children }: { action: string; children: ReactN
     </search>
   );
 }
-
-export function Options({ options }: { options: Record<string, string> }) {
-  return Object.entries(options).map(([value, label]) => (
-    <option key={value} value={value}>
-      {label}
-    </option>
-  ));
-}

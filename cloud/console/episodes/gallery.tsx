@@ -1,15 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { type Episode, trpc } from "../api/trpc.ts";
-import { Picture } from "../frames/picture.tsx";
 import { Ago } from "../parts/ago.tsx";
-import { Badge } from "../parts/badge.tsx";
 import { Choices, Section } from "../parts/layout.tsx";
 import { Pager, usePages } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { Link } from "../shell/link.tsx";
-import { routes } from "../shell/routes.ts";
 import { episodeTitle, shortfall } from "./episode-status.ts";
+import { Tile } from "./tile.tsx";
 import { useEpisodeStatus } from "./use-episode.ts";
 
 interface Scope {
@@ -45,23 +42,20 @@ export function EpisodeGallery({ paged, ...filter }: GalleryProps) {
           <>
             <ul className="gallery">
               {items.map((episode) => (
-                <li key={episode.id}>
-                  <Link className="card tile" href={routes.episode(episode.id)}>
-                    {episode.recordingRemovedAt ? (
-                      <span className="picture">Recording removed</span>
-                    ) : (
-                      <Picture blob={episode.picture} alt="" width={320} />
-                    )}
-                    <span className="tile-body">
-                      <Badge {...statusOf(episode)} />
-                      <strong className="clipped">{episodeTitle(episode)}</strong>
-                      <span className="muted small clipped">
-                        {episode.cell} · <Ago at={episode.endedAt ?? episode.createdAt} />
-                      </span>
-                      <span className="small shortfall">{shortfall(episode)}</span>
-                    </span>
-                  </Link>
-                </li>
+                <Tile
+                  key={episode.id}
+                  episode={episode.id}
+                  picture={episode.picture}
+                  removed={Boolean(episode.recordingRemovedAt)}
+                  status={statusOf(episode)}
+                  title={episodeTitle(episode)}
+                  about={
+                    <>
+                      {episode.cell} · <Ago at={episode.endedAt ?? episode.createdAt} />
+                    </>
+                  }
+                  shortfall={shortfall(episode)}
+                />
               ))}
             </ul>
             {paged && <Pager pages={pages} next={nextCursor} />}

@@ -2,9 +2,9 @@ import { whyUncorrectable } from "@cellwright/protocol/rules/corrections";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { type Episode, trpc } from "../api/trpc.ts";
-import { Input } from "../deployments/field.tsx";
 import { Confirm } from "../parts/confirm.tsx";
-import { moment } from "../parts/format.ts";
+import { Field } from "../parts/form.tsx";
+import { moment, nameOf } from "../parts/format.ts";
 
 /** Who judged the episode or corrected its verdict, oldest first. */
 export function Judgements({ episode: { judgements } }: { episode: Episode }) {
@@ -15,7 +15,7 @@ export function Judgements({ episode: { judgements } }: { episode: Episode }) {
         <li key={index}>
           <strong>{from === "pending" ? `Judged as ${to}` : `Corrected from ${from} to ${to}`}</strong>{" "}
           <span className="muted">
-            by {by.replace(/^person:/, "")}, {moment(at)}
+            by {nameOf(by)}, {moment(at)}
           </span>
           {note && <p>{note}</p>}
         </li>
@@ -55,10 +55,12 @@ function Correction({ id, success, onClose }: { id: string; success: boolean; on
       <p className="muted">
         Its deployment's counts change, and the earlier verdict stays on record. No rollback is undone.
       </p>
-      <Input
+      <Field
         label="Why was it wrong?"
         required
         maxLength={2000}
+        autoCapitalize="sentences"
+        spellCheck
         value={note}
         onChange={(event) => setNote(event.target.value)}
       />

@@ -1,27 +1,19 @@
-import { queryOptions, usePrefetchQuery, useQuery } from "@tanstack/react-query";
+import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
-import { blobUrl, frameRetries, frameRetryMs } from "../frames/blobs.ts";
+import { blobQuery } from "../frames/blobs.ts";
 import type { Still } from "./footage.ts";
 
-const footageQuery = (hash: string) =>
-  queryOptions({
-    queryKey: ["footage", hash],
-    async queryFn({ signal }) {
-      const response = await fetch(blobUrl(hash), { signal });
-      if (!response.ok) throw new Error("Footage missing");
-      return response.blob();
-    },
-    staleTime: Number.POSITIVE_INFINITY,
-    gcTime: 60_000,
-    retry: frameRetries,
-    retryDelay: frameRetryMs,
-  });
+/** Kept for longer than playing fetches ahead. */
+const footageQuery = (hash: string) => ({
+  ...blobQuery("Footage", hash, (response) => response.blob()),
+  gcTime: 60_000,
+});
 
 /** One picture of a camera's footage. `soon` is one that playing will reach, whose blob is fetched ahead. */
 export function ReelScreen({ camera, still, soon }: { camera: string; still: Still; soon: Still }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [damaged, setDamaged] = useState(false);
-  const { data, isError, failureCount } = useQuery(footageQuery(still.blob));
+  const { data, error, failureCount } = useQuery(footageQuery(still.blob));
   usePrefetchQuery(footageQuery(soon.blob));
   const { offset, bytes } = still;
 
@@ -44,7 +36,7 @@ export function ReelScreen({ camera, still, soon }: { camera: string; still: Sti
     };
   }, [data, offset, bytes]);
 
-  const absence = isError ? "Footage missing" : failureCount > 0 ? "Waiting for the footage" : "Loading…";
+  const absence = error?.message ?? (failureCount > 0 ? "Waiting for the footage" : "Loading…");
   const trouble = data ? damaged && "Picture damaged" : absence;
   return (
     <div className="picture">

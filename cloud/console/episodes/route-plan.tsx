@@ -1,7 +1,7 @@
 import { type FloorPlan, floorPlanSchema } from "@cellwright/protocol/tasks/floor-plan";
 import type { Stance } from "@cellwright/protocol/tools/house";
 import { useQuery } from "@tanstack/react-query";
-import { blobUrl, frameRetries, frameRetryMs } from "../frames/blobs.ts";
+import { blobQuery } from "../frames/blobs.ts";
 import { Section } from "../parts/layout.tsx";
 import { Empty } from "../parts/states.tsx";
 import { marks, PlanDrawing } from "./plan-drawing.tsx";
@@ -12,17 +12,8 @@ const metres = (length: number) => `${length.toFixed(1)} m`;
 
 /** What was asked of a house robot, and where it went. `blob` is the judge's floor plan. */
 export function RoutePlan({ blob, stance }: { blob: string; stance: Stance | undefined }) {
-  const { data: plan, isError } = useQuery({
-    queryKey: ["floor plan", blob],
-    async queryFn({ signal }) {
-      const response = await fetch(blobUrl(blob), { signal });
-      if (!response.ok) throw new Error("Floor plan missing");
-      return floorPlanSchema.parse(await response.json());
-    },
-    staleTime: Number.POSITIVE_INFINITY,
-    retry: frameRetries,
-    retryDelay: frameRetryMs,
-  });
+  const read = async (response: Response) => floorPlanSchema.parse(await response.json());
+  const { data: plan, error } = useQuery(blobQuery("Floor plan", blob, read));
   return (
     <Section title="Route">
       {plan ? (
@@ -35,7 +26,7 @@ export function RoutePlan({ blob, stance }: { blob: string; stance: Stance | und
           </div>
         </div>
       ) : (
-        <Empty title={isError ? "Floor plan missing" : "Waiting for the floor plan"} />
+        <Empty title={error?.message ?? "Waiting for the floor plan"} />
       )}
     </Section>
   );

@@ -12,7 +12,7 @@ interface Place {
   end?: number;
 }
 
-export type StepRow = Place & { kind: "step"; name: string; ok?: boolean };
+type StepRow = Place & { kind: "step"; name: string; ok?: boolean };
 export type CallRow = Place & {
   kind: "call";
   call: number;
@@ -31,7 +31,7 @@ export type ModelRow = Place & {
   ending?: EventData<"model.ended">;
 };
 export type CheckRow = Place & { kind: "check"; check: EventData<"check"> };
-export type NoteRow = Place & { kind: "note"; label: string; text: string; stop?: boolean };
+type NoteRow = Place & { kind: "note"; label: string; text: string; stop?: boolean };
 export type Row = StepRow | CallRow | ModelRow | CheckRow | NoteRow;
 
 /** An episode's entries as a timeline, in the order that things began, with each ending joined to its start. */

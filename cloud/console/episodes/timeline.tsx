@@ -2,6 +2,7 @@ import { money } from "@cellwright/protocol/models/settings";
 import { storedImages } from "@cellwright/protocol/tools/images";
 import { type CSSProperties, type ReactNode, useState } from "react";
 import { describeCall, ModelCall } from "../models/model-call.tsx";
+import { Expands } from "../parts/expands.tsx";
 import { brief, count, figure, json, seconds } from "../parts/format.ts";
 import { Choices, Section } from "../parts/layout.tsx";
 import { useFirst } from "../parts/pager.tsx";
@@ -116,26 +117,16 @@ function describeCheck({ measured, min, max, margin, passed, lifted }: CheckRow[
 }
 
 function Ask({ row }: { row: ModelRow }) {
-  const [open, setOpen] = useState(false);
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <Line row={row}>{describeCall(row)}</Line>
-      </summary>
-      {open && <ModelCall row={row} />}
-    </details>
+    <Expands summary={<Line row={row}>{describeCall(row)}</Line>}>{() => <ModelCall row={row} />}</Expands>
   );
 }
 
 function Call({ row, onShowFrames, onSeek }: Jumps & { row: CallRow }) {
-  const [open, setOpen] = useState(false);
   const { call, args, result, error, end } = row;
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <Line row={row}>{error ? error.message : brief(args)}</Line>
-      </summary>
-      {open && (
+    <Expands summary={<Line row={row}>{error ? error.message : brief(args)}</Line>}>
+      {() => (
         <div className="call">
           <div>
             <h3>Arguments</h3>
@@ -157,6 +148,6 @@ function Call({ row, onShowFrames, onSeek }: Jumps & { row: CallRow }) {
           </div>
         </div>
       )}
-    </details>
+    </Expands>
   );
 }

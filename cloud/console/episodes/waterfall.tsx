@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { type CSSProperties, useState } from "react";
+import type { CSSProperties } from "react";
 import { client, type Outputs, trpc } from "../api/trpc.ts";
+import { Expands } from "../parts/expands.tsx";
 import { count, seconds } from "../parts/format.ts";
 import { useFirst } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
@@ -58,11 +59,10 @@ function Spans({ spans }: Trace) {
 }
 
 function SpanRow({ span, origin }: { span: Span; origin: number }) {
-  const [open, setOpen] = useState(false);
   const { name, message, status, start, end, attributes, events } = span;
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
+    <Expands
+      summary={
         <span className="line">
           <span className="line-text clipped">
             <span className="line-name">{name}</span> <span className="line-detail">{message}</span>
@@ -70,8 +70,9 @@ function SpanRow({ span, origin }: { span: Span; origin: number }) {
           <span className="line-track" />
           <span className="line-time">{status === "unfinished" ? "no end" : duration(end - start)}</span>
         </span>
-      </summary>
-      {open && (
+      }
+    >
+      {() => (
         <dl className="span-facts">
           {[
             ["starts at", duration(start - origin)],
@@ -94,6 +95,6 @@ function SpanRow({ span, origin }: { span: Span; origin: number }) {
           ))}
         </dl>
       )}
-    </details>
+    </Expands>
   );
 }

@@ -58,7 +58,7 @@ export function CellCard({ cell, stale }: { cell: Cell; stale: boolean }) {
             )}
           </div>
         )}
-        <HoldList holds={stopsOf(cell)} />
+        <HoldList holds={stopsOf(cell)} ready={cell.state === "ready"} />
         <Troubles cell={cell} />
         <div className="row cell-actions">
           {!cell.revoked && <HoldCell cell={cell.id} />}

@@ -1,6 +1,7 @@
 import type { Cell } from "../api/trpc.ts";
 import { Ago } from "../parts/ago.tsx";
 import { nameOf } from "../parts/format.ts";
+import { withCode } from "../parts/states.tsx";
 
 /** What is wrong with a cell, in words, and whether it is drained. */
 export function Troubles({ cell, remedies = false }: { cell: Cell; remedies?: boolean }) {
@@ -29,13 +30,6 @@ export function Troubles({ cell, remedies = false }: { cell: Cell; remedies?: bo
         </li>
       )}
     </ul>
-  );
-}
-
-/** The cloud's messages put commands between backticks. */
-export function withCode(text: string) {
-  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: piece, 1: command, index }) =>
-    command ? <code key={index}>{command}</code> : piece,
   );
 }
 

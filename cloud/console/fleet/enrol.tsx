@@ -3,26 +3,17 @@ import { useState } from "react";
 import { client, type Outputs } from "../api/trpc.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Copyable } from "../parts/copyable.tsx";
-import { CloseDialog, Dialog } from "../parts/dialog.tsx";
+import { CloseDialog, DialogButton, DialogFoot } from "../parts/dialog.tsx";
 import { Field, submitting, Tick } from "../parts/form.tsx";
 import { moment } from "../parts/format.ts";
-import { Problem } from "../parts/states.tsx";
 import { readLabels } from "./label-text.ts";
 import { useCells } from "./use-cells.ts";
 
 export function Enrol() {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <button type="button" onClick={() => setOpen(true)}>
-        Enrol a cell
-      </button>
-      {open && (
-        <Dialog title="Enrol a cell" onClose={() => setOpen(false)}>
-          <Invite />
-        </Dialog>
-      )}
-    </>
+    <DialogButton title="Enrol a cell">
+      <Invite />
+    </DialogButton>
   );
 }
 
@@ -52,6 +43,16 @@ function Invite() {
         onChange={({ target }) => setName(target.value.trim())}
       />
       {taken && <Tick name="replace" label={`Replace ${name}, and cut its present key off`} required />}
+      <JoiningFields />
+      <DialogFoot action="Make the command" error={add.error} busy={add.isPending} />
+    </form>
+  );
+}
+
+/** The fields `labels` and `host`, for a cell or a pool. */
+export function JoiningFields() {
+  return (
+    <>
       <Field
         label="Labels"
         name="labels"
@@ -61,17 +62,14 @@ function Invite() {
       <Field
         label="Cloud's address"
         name="host"
-        hint="Optional. The host name that the robot PC should dial, if it is not the cloud's own."
+        hint="Optional. The host name to dial, if it is not the cloud's own."
       />
-      <Problem error={add.error} />
-      <div className="row trailing">
-        <CloseDialog />
-        <button type="submit" className="primary" disabled={add.isPending}>
-          Make the command
-        </button>
-      </div>
-    </form>
+    </>
   );
+}
+
+export function HostWarning({ warning }: { warning?: string | null }) {
+  return warning && <p className="aside-note">{warning.replace("with --host", "in this form")}</p>;
 }
 
 function Invitation({
@@ -89,7 +87,7 @@ function Invitation({
         {moment(expiresAt)}.
       </p>
       <Copyable text={command} />
-      {warning && <p className="aside-note">{warning.replace("with --host", "in this form")}</p>}
+      <HostWarning warning={warning} />
       <div className="row spread">
         {/* A cell that is being replaced may be online under its old key. */}
         <span role="status">

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { trpc } from "../api/trpc.ts";
-import { DeploymentRows } from "../deployments/deployment-rows.tsx";
+import { DeploymentRow } from "../deployments/deployment-row.tsx";
 import { EpisodeGallery } from "../episodes/gallery.tsx";
 import { PageHead, Section } from "../parts/layout.tsx";
 import { Needs } from "../parts/needs.tsx";
@@ -13,6 +13,7 @@ import { routes } from "../shell/routes.ts";
 import { CellCard } from "./cell-card.tsx";
 import { summarise } from "./cell-status.ts";
 import { Enrol } from "./enrol.tsx";
+import { AddPool, Pools } from "./pools.tsx";
 import { useCells } from "./use-cells.ts";
 
 export function FleetPage() {
@@ -25,6 +26,7 @@ export function FleetPage() {
       <PageHead title="Fleet">
         <Needs least="admin">
           <Enrol />
+          <AddPool />
         </Needs>
         <Needs least="engineer">
           <Link className="button" href={routes.newDeployment()}>
@@ -50,9 +52,14 @@ export function FleetPage() {
         </Loaded>
         {more}
       </Section>
+      <Pools />
       {running.length > 0 && (
         <Section title="Under way" aside={<Link href={routes.deployments}>All deployments</Link>}>
-          <DeploymentRows deployments={running} />
+          <ul className="stack">
+            {running.map((deployment) => (
+              <DeploymentRow key={deployment.id} {...deployment} />
+            ))}
+          </ul>
         </Section>
       )}
       <Section title="Latest episodes" aside={<Link href={routes.episodes()}>All episodes</Link>}>

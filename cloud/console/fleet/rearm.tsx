@@ -6,7 +6,8 @@ import { Confirm } from "../parts/confirm.tsx";
 import { count, nameOf } from "../parts/format.ts";
 import { awaitsHold, stopsOf } from "./cell-status.ts";
 
-export function HoldList({ holds }: { holds: Cell["holds"] }) {
+/** A simulated cell is `ready` in spite of a fault, which its next reset clears. */
+export function HoldList({ holds, ready }: { holds: Cell["holds"]; ready?: boolean }) {
   if (holds.length === 0) return null;
   return (
     <ul className="holds">
@@ -16,6 +17,7 @@ export function HoldList({ holds }: { holds: Cell["holds"] }) {
           <small>
             {kind === "fault" ? "Fault" : "Hold"} · {nameOf(by)}
             {!confirmed && " · not yet confirmed by the cell"}
+            {ready && kind === "fault" && " · the next episode's reset clears it"}
           </small>
         </li>
       ))}

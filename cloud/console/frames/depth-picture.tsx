@@ -1,14 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
-import { blobUrl, frameRetries, frameRetryMs } from "./blobs.ts";
+import { blobQuery } from "./blobs.ts";
 import { colourDepth, ramp } from "./depth-colours.ts";
 
 const gradient = `linear-gradient(to right, ${ramp.map((colour) => `rgb(${colour.join(" ")})`).join(", ")})`;
 
 /** A browser keeps 8 of a PNG's 16 bits, which is steps of a quarter of a metre, so depth is decoded here. */
-async function readDepth(blob: string) {
-  const [{ decode }, response] = await Promise.all([import("fast-png"), fetch(blobUrl(blob))]);
-  if (!response.ok) throw new Error(`The cloud has no frame ${blob}.`);
+async function readDepth(response: Response) {
+  const { decode } = await import("fast-png");
   const { width, height, data } = decode(await response.arrayBuffer());
   const { pixels, near, far } = colourDepth(data);
   return { image: new ImageData(pixels, width, height), near, far };
@@ -17,14 +16,8 @@ async function readDepth(blob: string) {
 /** A stored depth frame in false colour, with its scale. `scale` is metres per depth unit. */
 export function DepthPicture({ blob, scale, alt }: { blob: string; scale: number | undefined; alt: string }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { data, isError, failureCount } = useQuery({
-    queryKey: ["depth", blob],
-    queryFn: () => readDepth(blob),
-    staleTime: Infinity,
-    // Each is over a megabyte, and the browser has the PNG cached.
-    gcTime: 10_000,
-    retry: frameRetries,
-    retryDelay: frameRetryMs,
+  const { data, error, failureCount } = useQuery({
+    ...blobQuery("Frame", blob, readDepth),
     placeholderData: keepPreviousData,
   });
   const frame = failureCount > 0 ? undefined : data;
@@ -32,7 +25,7 @@ export function DepthPicture({ blob, scale, alt }: { blob: string; scale: number
     if (frame) canvas.current?.getContext("2d")?.putImageData(frame.image, 0, 0);
   }, [frame]);
 
-  if (!frame) return <span className="picture">{isError ? "Frame missing" : "Waiting for the frame"}</span>;
+  if (!frame) return <span className="picture">{error?.message ?? "Waiting for the frame"}</span>;
   const { image, near, far } = frame;
   return (
     <span className="picture">

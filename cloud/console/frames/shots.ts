@@ -4,7 +4,7 @@ import type { Stored, ToolResults } from "@cellwright/protocol/tools/results";
 import type { CallRow, Row } from "../episodes/rows.ts";
 
 /** What one camera gave to one call. */
-export interface Frame {
+interface Frame {
   camera: string;
   call: number;
   t: number;

@@ -1,11 +1,8 @@
 import { purposes } from "../deployments/parent.tsx";
+import { Tile } from "../episodes/tile.tsx";
 import { useEpisodeStatus } from "../episodes/use-episode.ts";
-import { Picture } from "../frames/picture.tsx";
-import { Badge } from "../parts/badge.tsx";
 import { Section } from "../parts/layout.tsx";
 import { useFirst } from "../parts/pager.tsx";
-import { Link } from "../shell/link.tsx";
-import { routes } from "../shell/routes.ts";
 import type { Exploration } from "./standing.tsx";
 
 /** By hand, in runs and in replays, newest first. */
@@ -16,21 +13,14 @@ export function ExplorationEpisodes({ episodes, cell }: Exploration) {
     <Section title="Episodes">
       <ul className="gallery">
         {shown.map(({ id, picture, outcome, state, purpose, version, reason, counts }) => (
-          <li key={id}>
-            <Link className="card tile" href={routes.episode(id)}>
-              <Picture blob={picture} alt="" width={320} />
-              <span className="tile-body">
-                <Badge {...statusOf({ cell, state, outcome })} />
-                <strong>
-                  {purpose === "hand" ? "By hand" : purposes[purpose].label}
-                  {version !== null && `, version ${version}`}
-                </strong>
-                <span className="small shortfall">
-                  {outcome === "succeeded" && !counts ? "Not counted as a success." : reason?.message}
-                </span>
-              </span>
-            </Link>
-          </li>
+          <Tile
+            key={id}
+            episode={id}
+            picture={picture}
+            status={statusOf({ cell, state, outcome })}
+            title={`${purpose === "hand" ? "By hand" : purposes[purpose].label}${version === null ? "" : `, version ${version}`}`}
+            shortfall={outcome === "succeeded" && !counts ? "Not counted as a success." : reason?.message}
+          />
         ))}
       </ul>
       {more}

@@ -5,8 +5,7 @@ import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { trpc } from "../api/trpc.ts";
 import { Cameras } from "../cell/cameras.tsx";
-import { Select } from "../deployments/field.tsx";
-import { Meter, SuccessRate } from "../deployments/progress.tsx";
+import { JobBadge, Meter, SuccessRate } from "../deployments/progress.tsx";
 import { cellStatus } from "../fleet/cell-status.ts";
 import { HoldCell } from "../fleet/holding.tsx";
 import { useCells } from "../fleet/use-cells.ts";
@@ -15,10 +14,11 @@ import { PromptLink } from "../inbox/inbox-count.tsx";
 import { Margins } from "../margins/margins.tsx";
 import { Ago } from "../parts/ago.tsx";
 import { Badge } from "../parts/badge.tsx";
+import { Select } from "../parts/form.tsx";
 import { nameOf, shortId } from "../parts/format.ts";
 import { PageHead, Section } from "../parts/layout.tsx";
 import { Needs } from "../parts/needs.tsx";
-import { Empty, Loaded } from "../parts/states.tsx";
+import { Empty, Loaded, LoadedPage } from "../parts/states.tsx";
 import { useInView } from "../parts/use-in-view.ts";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
@@ -26,7 +26,7 @@ import { NoteForm } from "../transcript/note-form.tsx";
 import { Transcript } from "../transcript/transcript.tsx";
 import { Attach } from "./attach.tsx";
 import { ExplorationEpisodes } from "./exploration-episodes.tsx";
-import { Budget, type Exploration, JobBadge, Phases } from "./standing.tsx";
+import { Budget, type Exploration, Phases } from "./standing.tsx";
 import { Steering } from "./steering.tsx";
 import { ControllerDiff, SuccessByVersion } from "./versions.tsx";
 
@@ -37,10 +37,9 @@ export function ExplorationPage() {
   const id = useSearchParams().get("id") ?? "";
   const query = useQuery({ ...trpc.explorations.get.queryOptions({ id }), refetchInterval: recheckMs });
   return (
-    <>
-      {!query.data && <PageHead title="Exploration" />}
-      <Loaded query={query}>{(exploration) => <ExplorationView key={id} {...exploration} />}</Loaded>
-    </>
+    <LoadedPage title="Exploration" query={query}>
+      {(exploration) => <ExplorationView key={id} {...exploration} />}
+    </LoadedPage>
   );
 }
 

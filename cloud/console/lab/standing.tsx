@@ -1,23 +1,10 @@
-import { useLiveness } from "../api/live.tsx";
 import type { Outputs } from "../api/trpc.ts";
-import { Meter, statuses } from "../deployments/progress.tsx";
-import { Badge, type Status } from "../parts/badge.tsx";
+import { Meter } from "../deployments/progress.tsx";
 import { age } from "../parts/format.ts";
 import "./lab.css";
 
 export type Summary = Outputs["explorations"]["list"]["items"][number];
 export type Exploration = Outputs["explorations"]["get"];
-
-const jobStatuses: Record<string, Status> = {
-  ...statuses,
-  taken_over: { tone: "quiet", label: "Taken over" },
-};
-
-/** For an exploration, a search or a comparison. */
-export function JobBadge({ state, status }: Record<"state" | "status", string>) {
-  if (useLiveness().stale && state === "running") return <Badge tone="absent" label="Unknown" />;
-  return <Badge {...(jobStatuses[status] ?? { tone: "quiet", label: status })} />;
-}
 
 interface PhaseBarProps<Phase extends string> extends Pick<Summary, "state"> {
   phases: Record<Phase, string>;

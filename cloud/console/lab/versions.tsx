@@ -1,13 +1,13 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { client } from "../api/trpc.ts";
-import { Select } from "../deployments/field.tsx";
 import { SuccessRate } from "../deployments/progress.tsx";
 import { Badge } from "../parts/badge.tsx";
+import { Select } from "../parts/form.tsx";
 import { count } from "../parts/format.ts";
 import { Section } from "../parts/layout.tsx";
 import { useFirst } from "../parts/pager.tsx";
 import { Loaded } from "../parts/states.tsx";
+import { useStoredProgram } from "../programs/queries.ts";
+import type { Files } from "../source/changes.ts";
 import { SourceDiff } from "../source/source-diff.tsx";
 import type { Summary } from "./standing.tsx";
 
@@ -43,14 +43,17 @@ export function SuccessByVersion({ versions, result }: Summary) {
   );
 }
 
-const noFiles = {};
+const nothing = { files: {} };
 
 /** Until someone chooses, it follows the newest version and compares it with the one before. */
 export function ControllerDiff({ versions }: { versions: Version[] }) {
   const [chosen, choose] = useState<{ from?: number; to?: number }>({});
   const to = chosen.to ?? versions.length;
   const from = chosen.from ?? to - 1;
-  const [before, after] = [useSource(versions[from - 1]), useSource(versions[to - 1])];
+  const [before, after] = [
+    useStoredProgram(versions[from - 1]?.program.hash),
+    useStoredProgram(versions[to - 1]?.program.hash),
+  ];
   const options = versions.map(({ version }) => (
     <option key={version} value={version}>
       Version {version}
@@ -73,22 +76,13 @@ export function ControllerDiff({ versions }: { versions: Version[] }) {
   );
   return (
     <Section title="Controller" aside={pickers}>
-      <Loaded query={from === 0 ? { ...before, data: noFiles } : before}>
+      <Loaded<{ files: Files }> query={from === 0 ? { ...before, data: nothing } : before}>
         {(old) => (
           <Loaded query={after}>
-            {(next) => <SourceDiff key={`${from} ${to}`} before={old} after={next} />}
+            {(next) => <SourceDiff key={`${from} ${to}`} before={old.files} after={next.files} />}
           </Loaded>
         )}
       </Loaded>
     </Section>
   );
-}
-
-function useSource(version: Version | undefined) {
-  const hash = version?.program.hash;
-  return useQuery({
-    queryKey: ["source", hash],
-    queryFn: hash ? async () => (await client.programs.get.query({ hash })).files : skipToken,
-    staleTime: Infinity,
-  });
 }

@@ -2,7 +2,7 @@ import type { Kept } from "@cellwright/protocol/models/record";
 import { money } from "@cellwright/protocol/models/settings";
 import { useQuery } from "@tanstack/react-query";
 import type { ModelRow } from "../episodes/rows.ts";
-import { blobUrl, frameRetries, frameRetryMs, wasRemoved } from "../frames/blobs.ts";
+import { blobQuery, blobUrl } from "../frames/blobs.ts";
 import { LabelledPictures } from "../frames/labelled-pictures.tsx";
 import { seconds } from "../parts/format.ts";
 import { transcribe } from "./transcribe.ts";
@@ -41,24 +41,11 @@ export function ModelCall({ row: { type, ending } }: { row: ModelRow }) {
   );
 }
 
-const removed = new Error("This recording was removed by retention.");
-
-async function readBlob(blob: string): Promise<string> {
-  const response = await fetch(blobUrl(blob));
-  if (response.ok) return response.text();
-  throw (await wasRemoved(blob)) ? removed : new Error(`The cloud has no blob ${blob}.`);
-}
-
 function KeptText({ kept, isChat }: { kept: Kept | undefined; isChat: boolean }) {
   const blob = kept && "blob" in kept ? kept.blob : "";
   const { data, error } = useQuery({
-    queryKey: ["kept", blob],
-    queryFn: () => readBlob(blob),
+    ...blobQuery("Text", blob, (response) => response.text()),
     enabled: blob !== "",
-    staleTime: Infinity,
-    gcTime: 10_000,
-    retry: (tries, failure) => failure !== removed && tries < frameRetries,
-    retryDelay: frameRetryMs,
   });
   if (!kept) return <pre>None recorded.</pre>;
   const packed = "text" in kept ? kept.text : data;

@@ -2,8 +2,7 @@ import { type Allowance, usualSpend } from "@cellwright/protocol/models/settings
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { trpc } from "../api/trpc.ts";
-import { Fold, Input } from "../deployments/field.tsx";
-import { Tick } from "../parts/form.tsx";
+import { Field, Fold, Tick } from "../parts/form.tsx";
 import { Problem } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
@@ -45,7 +44,7 @@ export function ModelFields({ earlier, capped = false }: ModelFieldsProps) {
         ))}
         {allowed.length > 0 && !capped && (
           <div className="fields">
-            <Input
+            <Field
               label="Most spend"
               hint="US dollars, in all. The first model that you tick is the default."
               name="spend"

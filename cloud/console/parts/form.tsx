@@ -1,5 +1,5 @@
 import { passwordLength } from "@cellwright/protocol/rules/passwords";
-import { type ComponentProps, type FormEvent, useId, useState } from "react";
+import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from "react";
 
 /** A submit handler that is given each field's text by name. An unticked box reads as "". */
 export function submitting(handle: (field: (name: string) => string, form: HTMLFormElement) => void) {
@@ -10,22 +10,75 @@ export function submitting(handle: (field: (name: string) => string, form: HTMLF
   };
 }
 
-/** A labelled input for names and the like, which a phone's keyboard leaves as typed. */
-export function Field({ label, hint, ...input }: { label: string; hint?: string } & ComponentProps<"input">) {
+interface Labelled {
+  label: string;
+  /** Read out after the label, and no part of the control's name. */
+  hint?: string;
+}
+
+function Control(
+  props: Labelled & { children(ids: { id: string; "aria-describedby"?: string }): ReactNode },
+) {
   const id = useId();
+  const hintId = props.hint ? `${id}-hint` : undefined;
   return (
     <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        aria-describedby={hint && `${id}-hint`}
-        autoCapitalize="none"
-        autoComplete="off"
-        spellCheck={false}
-        {...input}
-      />
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
+      <label htmlFor={id}>{props.label}</label>
+      {props.children({ id, "aria-describedby": hintId })}
+      {hintId && <small id={hintId}>{props.hint}</small>}
     </div>
+  );
+}
+
+/** A labelled input, which a phone's keyboard leaves as typed. */
+export function Field({ label, hint, ...input }: Labelled & ComponentProps<"input">) {
+  return (
+    <Control label={label} hint={hint}>
+      {(ids) => <input autoCapitalize="none" autoComplete="off" spellCheck={false} {...input} {...ids} />}
+    </Control>
+  );
+}
+
+export function Select({ label, hint, ...select }: Labelled & ComponentProps<"select">) {
+  return (
+    <Control label={label} hint={hint}>
+      {(ids) => <select {...select} {...ids} />}
+    </Control>
+  );
+}
+
+/** Each value, with its label. */
+export function Options({ options }: { options: Record<string, string> }) {
+  return Object.entries(options).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}
+
+/** Rarer fields. It opens by itself when one of them stops the form from being sent. */
+export function Fold({ title, open, children }: { title: string; open?: boolean; children: ReactNode }) {
+  return (
+    <details className="fold" open={open} onInvalid={(event) => event.currentTarget.setAttribute("open", "")}>
+      <summary>{title}</summary>
+      {children}
+    </details>
+  );
+}
+
+export function Picker<Option extends { label: string }>(props: {
+  label: string;
+  options: Option[];
+  hint: string | undefined;
+  onPick(option: NoInfer<Option> | undefined): void;
+}) {
+  const { options, onPick, ...labelled } = props;
+  return (
+    <Select {...labelled} onChange={(event) => onPick(options[event.target.selectedIndex])}>
+      {options.map(({ label }) => (
+        <option key={label}>{label}</option>
+      ))}
+    </Select>
   );
 }
 

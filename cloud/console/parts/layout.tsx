@@ -43,10 +43,10 @@ export function Section({
 }
 
 /** Labelled values. Those that are null or undefined are left out. */
-export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+export function Facts({ facts, inCard = false }: { facts: Record<string, ReactNode>; inCard?: boolean }) {
   const known = Object.entries(facts).filter(([, value]) => value !== null && value !== undefined);
   return (
-    <dl className="facts card">
+    <dl className={inCard ? "facts" : "facts card"}>
       {known.map(([label, value]) => (
         <div key={label}>
           <dt>{label}</dt>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { failureOf } from "../api/trpc.ts";
+import { PageHead } from "./layout.tsx";
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }) {
   return (
@@ -10,11 +11,18 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
+/** The cloud's messages put commands between backticks. */
+export function withCode(text: string) {
+  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: piece, 1: command, index }) =>
+    command ? <code key={index}>{command}</code> : piece,
+  );
+}
+
 export function Problem({ error }: { error: unknown }) {
   if (!error) return null;
   return (
     <p className="problem" role="alert">
-      {failureOf(error).message}
+      {withCode(failureOf(error).message)}
     </p>
   );
 }
@@ -47,10 +55,20 @@ export function Loaded<Data>({ query: { data, error, refetch }, children }: Load
   if (!error) return <Loading />;
   return (
     <div className="empty">
-      <strong role="alert">{failureOf(error).message}</strong>
+      <strong role="alert">{withCode(failureOf(error).message)}</strong>
       <button type="button" onClick={() => refetch()}>
         Try again
       </button>
     </div>
+  );
+}
+
+/** A page about one thing, which draws its own heading. `title` stands in until that has loaded. */
+export function LoadedPage<Data>({ title, ...loaded }: LoadedProps<Data> & { title: string }) {
+  return (
+    <>
+      {loaded.query.data === undefined && <PageHead title={title} />}
+      <Loaded {...loaded} />
+    </>
   );
 }

@@ -1,12 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
+import { useShippedNodes } from "./queries.ts";
+import "./no-eval.ts";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useMe } from "../api/me.ts";
-import { trpc } from "../api/trpc.ts";
 import { GraphEditor } from "../canvas/editor/editor.tsx";
 import { type Drafting, useDraft } from "../canvas/editor/use-draft.ts";
 import { AskDialog } from "../canvas/forms/ask.tsx";
-import { RunPanel } from "../canvas/run/run-panel.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Tick } from "../parts/form.tsx";
 import { nameOf } from "../parts/format.ts";
@@ -25,7 +24,7 @@ export default function GraphPage({ opened, isPinned }: { opened: Opened; isPinn
   const key = `cellwright.draft ${JSON.stringify([me.name, name, isPinned && version])}`;
   const drafting = useDraft({ files, layout, base: version }, isReadOnly ? undefined : key);
   const { base, isDirty, draft } = drafting;
-  const shipped = useQuery(trpc.programs.nodes.queryOptions(undefined, { staleTime: "static" }));
+  const shipped = useShippedNodes();
   const [latest] = useVersions(name);
   const newer = latest && base !== null && latest.version > base ? latest : undefined;
   const [asking, ask] = useState<"save" | "discard">();
@@ -71,15 +70,7 @@ export default function GraphPage({ opened, isPinned }: { opened: Opened; isPinn
         )}
       </PageHead>
       <Loaded query={shipped}>
-        {(nodes) => (
-          <GraphEditor
-            RunPanel={RunPanel}
-            name={name}
-            drafting={drafting}
-            shipped={nodes}
-            isReadOnly={isReadOnly}
-          />
-        )}
+        {(nodes) => <GraphEditor name={name} drafting={drafting} shipped={nodes} isReadOnly={isReadOnly} />}
       </Loaded>
       <Versions name={name} open={base} />
       {asking === "save" && (

@@ -1,18 +1,16 @@
 "use client";
 
-import "./no-eval.ts";
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { lazy, Suspense } from "react";
 import { trpc } from "../api/trpc.ts";
 import { PageHead, Section } from "../parts/layout.tsx";
-import { Loaded, Loading } from "../parts/states.tsx";
-import { SourceDiff } from "../source/source-diff.tsx";
+import { LoadedPage, Loading } from "../parts/states.tsx";
+import { SourceListing } from "../source/source-diff.tsx";
 import { CopyProgram, DeployLink, type Opened } from "./actions.tsx";
 import { Versions } from "./versions.tsx";
 
 const GraphPage = lazy(() => import("./graph-page.tsx"));
-const nothing = {};
 
 export function ProgramPage() {
   const address = useSearchParams();
@@ -24,7 +22,7 @@ export function ProgramPage() {
     trpc.programs.open.queryOptions({ name, version }, { staleTime: "static", gcTime: 0 }),
   );
   return (
-    <Loaded query={query}>
+    <LoadedPage title={name || "Program"} query={query}>
       {(opened) =>
         opened.kind === "graph" ? (
           <Suspense fallback={<Loading />}>
@@ -34,7 +32,7 @@ export function ProgramPage() {
           <ControllerPage opened={opened} />
         )
       }
-    </Loaded>
+    </LoadedPage>
   );
 }
 
@@ -50,7 +48,7 @@ function ControllerPage({ opened }: { opened: Opened }) {
         <CopyProgram opened={opened} />
       </PageHead>
       <Section title="Source">
-        <SourceDiff before={nothing} after={files} />
+        <SourceListing files={files} />
       </Section>
       <Versions name={name} open={version} />
     </>

@@ -5,14 +5,12 @@ import { Changes } from "../comparison/changes.tsx";
 import { Figure } from "../comparison/gain.tsx";
 import { points } from "../comparison/gain-scale.ts";
 import { episodeStatus } from "../episodes/episode-status.ts";
-import { Picture } from "../frames/picture.tsx";
+import { Tile } from "../episodes/tile.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { count, figure, percent } from "../parts/format.ts";
 import { Choices, Section } from "../parts/layout.tsx";
 import { useFirst } from "../parts/pager.tsx";
 import { Empty, Loaded, Loading } from "../parts/states.tsx";
-import { Link } from "../shell/link.tsx";
-import { routes } from "../shell/routes.ts";
 import { Transcript } from "../transcript/transcript.tsx";
 import { Credit } from "./credit.tsx";
 import { Axes, type Search } from "./standing.tsx";
@@ -104,7 +102,6 @@ export function Candidate({ search, node, nodes, onChoose }: CandidateProps) {
 }
 
 type Details = Outputs["searches"]["candidate"];
-type Played = Details["results"][number];
 
 /** The cloud reads episodes to answer, so it is asked only for the views that need them. */
 function Evidence({ view: View, ...asked }: { id: string; candidate: number; view: ComponentType<Details> }) {
@@ -118,30 +115,18 @@ function Episodes({ results }: Details) {
   return (
     <>
       <ul className="gallery">
-        {shown.map((played) => (
-          <Tile key={played.episode} {...played} />
+        {shown.map(({ episode, scene, picture, outcome, reason, score, parentScore }) => (
+          <Tile
+            key={episode}
+            {...{ episode, picture }}
+            status={episodeStatus({ state: outcome ? "ended" : "lost", outcome })}
+            title={`Scene ${scene}`}
+            about={`Scored ${figure(score)}${parentScore === null ? "" : `, its parent ${figure(parentScore)}`}`}
+            shortfall={reason?.message}
+          />
         ))}
       </ul>
       {more}
     </>
-  );
-}
-
-function Tile({ episode, scene, picture, outcome, reason, score, parentScore }: Played) {
-  return (
-    <li>
-      <Link className="card tile" href={routes.episode(episode)}>
-        <Picture blob={picture} alt="" width={320} />
-        <span className="tile-body">
-          <Badge {...episodeStatus({ state: outcome ? "ended" : "lost", outcome })} />
-          <strong>Scene {scene}</strong>
-          <span className="muted small">
-            Scored {figure(score)}
-            {parentScore !== null && `, its parent ${figure(parentScore)}`}
-          </span>
-          <span className="small shortfall">{reason?.message}</span>
-        </span>
-      </Link>
-    </li>
   );
 }

@@ -1,6 +1,7 @@
 import type { Outputs } from "../api/trpc.ts";
 import { Meter } from "../deployments/progress.tsx";
 import { count, figure } from "../parts/format.ts";
+import { Empty } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 
@@ -10,6 +11,7 @@ type Group = Account["failures"]["groups"][number] &
 
 /** Why a candidate fails, and which scenes its edit won and lost. */
 export function Credit({ credit, parent }: Outputs["searches"]["candidate"]) {
+  if (credit.episodes === 0) return <Empty title="No episode is scored" />;
   return (
     <div className="side-by-side">
       <Failures {...credit} />

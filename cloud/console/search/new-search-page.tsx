@@ -1,59 +1,38 @@
 "use client";
 
-import { newId } from "@cellwright/protocol/record/ids";
 import { searchSelector } from "@cellwright/protocol/rules/fit";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { trpc } from "../api/trpc.ts";
-import { MetricField, useProgramChoice } from "../comparison/trial-fields.tsx";
+import { client, trpc } from "../api/trpc.ts";
+import { MetricField } from "../comparison/metric-field.tsx";
 import { CapFields, promptsCap } from "../deployments/cap-fields.tsx";
 import { CellFields } from "../deployments/cell-fields.tsx";
-import { Fold, Input, Picker, Select } from "../deployments/field.tsx";
+import { JobForm, NewJobPage } from "../deployments/job-form.tsx";
+import { useProgramChoice } from "../deployments/program-choice.tsx";
 import { allowanceOf, optionsOf } from "../deployments/request.ts";
-import { type Catalogue, useCatalogue } from "../deployments/use-catalogue.ts";
+import type { Catalogue } from "../deployments/use-catalogue.ts";
 import { ModelFields } from "../models/model-fields.tsx";
-import { submitting } from "../parts/form.tsx";
-import { PageHead } from "../parts/layout.tsx";
-import { Needs } from "../parts/needs.tsx";
-import { Empty, Loaded, Problem } from "../parts/states.tsx";
+import { Field, Fold, Picker, Select } from "../parts/form.tsx";
+import { Empty, Problem } from "../parts/states.tsx";
 import { routes } from "../shell/routes.ts";
 import type { Search } from "./standing.tsx";
-import "../deployments/form.css";
 
 export function NewSearchPage() {
-  const catalogue = useCatalogue();
-  const about = (
-    <>
-      To start from your own folder, or to estimate the cost first, use <code>cellwright search</code>.
-    </>
-  );
-  return (
-    <>
-      <PageHead title="New search" about={about} />
-      <Needs least="engineer" to="start a search">
-        <Loaded query={catalogue}>{(loaded) => <SearchForm {...loaded} />}</Loaded>
-      </Needs>
-    </>
-  );
+  const about = "To start from your own folder, or to estimate the cost first, use `cellwright search`.";
+  return <NewJobPage title="New search" about={about} to="start a search" form={SearchForm} />;
 }
 
 function SearchForm({ programs, tasks }: Catalogue) {
-  const router = useRouter();
   const program = useProgramChoice("Program", programs);
   const [task, setTask] = useState(tasks[0]);
   const [selector, setSelector] = useState<Search["selector"]>({ labels: {}, cells: [] });
-  // One id for the life of the form, so that sending it again after a lost reply starts one search.
-  const [id] = useState(newId);
-  const create = useMutation(
-    trpc.searches.create.mutationOptions({ onSuccess: () => router.push(routes.search(id)) }),
-  );
+
   if (!task) return <Empty title="No task is installed" />;
 
-  const submit = submitting((field, element) => {
-    const form = new FormData(element);
+  const create = async (id: string, form: FormData) => {
+    const field = (name: string) => String(form.get(name));
     const { episodes, seed, caps } = optionsOf(form);
-    create.mutate({
+    await client.searches.create.mutate({
       ...{ id, selector, episodes, seed, ...caps, task: task.task, ...task.named },
       ...{ program: program.read(form), optimizer: field("optimizer"), metric: field("metric") },
       protocol: field("protocol") as Search["protocol"],
@@ -61,11 +40,12 @@ function SearchForm({ programs, tasks }: Catalogue) {
       spend: Number(field("spend")),
       models: allowanceOf(form)?.names,
     });
-  });
+    return routes.search(id);
+  };
 
   return (
-    <form className="card deployment-form" onSubmit={submit}>
-      {program.fields}
+    <JobForm action="Start search" ready={program.ready} create={create}>
+      {program.fields()}
       <div className="form-part">
         <div className="fields">
           <Picker label="Task" options={tasks} onPick={setTask} hint={task.task.goal} />
@@ -79,19 +59,7 @@ function SearchForm({ programs, tasks }: Catalogue) {
         {program.isGraph && <ModelFields capped />}
         <RareFields />
       </div>
-      <div className="form-part">
-        <Problem error={create.error} />
-        <div className="row trailing">
-          <button
-            type="submit"
-            className="primary"
-            disabled={!program.ready || create.isPending || create.isSuccess}
-          >
-            Start search
-          </button>
-        </div>
-      </div>
-    </form>
+    </JobForm>
   );
 }
 
@@ -147,7 +115,7 @@ function RareFields() {
           <option value="race">Race, then confirm</option>
           <option value="three-pass">Three passes</option>
         </Select>
-        <Input
+        <Field
           label="Goal"
           hint="The gain, in points, at which it may stop."
           name="goal"
@@ -157,7 +125,7 @@ function RareFields() {
           step="any"
           placeholder="None"
         />
-        <Input
+        <Field
           label="Seed"
           hint="Fixes the search's scenes, never the confirmation's."
           name="seed"

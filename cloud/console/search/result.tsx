@@ -6,15 +6,14 @@ import { trpc } from "../api/trpc.ts";
 import { extentOf, Figure, GainBar, Verdict } from "../comparison/gain.tsx";
 import { gainScale, points, pointsBetween } from "../comparison/gain-scale.ts";
 import { selectorText } from "../deployments/cell-fields.tsx";
-import { Input } from "../deployments/field.tsx";
 import { optionsOf } from "../deployments/request.ts";
 import { Stages } from "../deployments/rollout-fields.tsx";
 import { Badge } from "../parts/badge.tsx";
-import { CloseDialog, Dialog } from "../parts/dialog.tsx";
-import { submitting } from "../parts/form.tsx";
+import { Dialog, DialogFoot } from "../parts/dialog.tsx";
+import { Field, submitting } from "../parts/form.tsx";
 import { count } from "../parts/format.ts";
 import { Section } from "../parts/layout.tsx";
-import { Empty, Problem } from "../parts/states.tsx";
+import { Empty } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { Axes, isMeasured, isTesting, type Search } from "./standing.tsx";
@@ -131,15 +130,13 @@ export function Promote({ id, program, selector, result, promoted }: Search) {
               {selector.simulatedOnly && " (simulated ones only, as in the search)"}. A stage with a safety
               stop, or under its share of successes, rolls back to the baseline, {program.name}.
             </p>
-            <Input label="Episodes" name="episodes" type="number" min={1} required defaultValue={100} />
+            <Field label="Episodes" name="episodes" type="number" min={1} required defaultValue={100} />
             <Stages />
-            <Problem error={promote.error} />
-            <div className="row trailing">
-              <CloseDialog />
-              <button type="submit" className="primary" disabled={promote.isPending || promote.isSuccess}>
-                Start rollout
-              </button>
-            </div>
+            <DialogFoot
+              action="Start rollout"
+              error={promote.error}
+              busy={promote.isPending || promote.isSuccess}
+            />
           </form>
         </Dialog>
       )}

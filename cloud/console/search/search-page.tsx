@@ -5,13 +5,14 @@ import { useSearchParams } from "next/navigation";
 import { useRef, useState } from "react";
 import { client, trpc } from "../api/trpc.ts";
 import { Actions } from "../deployments/actions.tsx";
+import { JobBadge } from "../deployments/progress.tsx";
 import { Attach } from "../lab/attach.tsx";
-import { Budget, JobBadge } from "../lab/standing.tsx";
+import { Budget } from "../lab/standing.tsx";
 import { Ago } from "../parts/ago.tsx";
 import { count, nameOf, shortId } from "../parts/format.ts";
 import { PageHead, Section } from "../parts/layout.tsx";
 import { Needs } from "../parts/needs.tsx";
-import { Loaded } from "../parts/states.tsx";
+import { Loaded, LoadedPage, withCode } from "../parts/states.tsx";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { Transcript } from "../transcript/transcript.tsx";
@@ -32,10 +33,9 @@ export function SearchPage() {
     refetchInterval: ({ state }) => state.data?.state === "running" && recheckMs,
   });
   return (
-    <>
-      {!query.data && <PageHead title="Search" />}
-      <Loaded query={query}>{(search) => <SearchView key={id} {...search} />}</Loaded>
-    </>
+    <LoadedPage title="Search" query={query}>
+      {(search) => <SearchView key={id} {...search} />}
+    </LoadedPage>
   );
 }
 
@@ -101,7 +101,7 @@ function Notices({ state, reason, waiting, promoted }: Search) {
   return (
     <>
       {reason && <p className={state === "failed" ? "problem" : "card padded"}>{reason.message}</p>}
-      {waiting && waiting.for !== "agent" && <p className="aside-note">{waiting.message}</p>}
+      {waiting && waiting.for !== "agent" && <p className="aside-note">{withCode(waiting.message)}</p>}
       {promoted && (
         <p className="aside-note" data-tone="good">
           Its winner was promoted to{" "}

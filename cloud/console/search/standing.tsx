@@ -1,10 +1,9 @@
 import type { Outputs } from "../api/trpc.ts";
 import { GainGauge } from "../comparison/gain.tsx";
 import { points } from "../comparison/gain-scale.ts";
-import { JobBadge, PhaseBar } from "../lab/standing.tsx";
-import { Ago } from "../parts/ago.tsx";
+import { JobRow } from "../deployments/job-list.tsx";
+import { PhaseBar } from "../lab/standing.tsx";
 import { count } from "../parts/format.ts";
-import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import "./search.css";
 
@@ -34,32 +33,26 @@ export function Axes({ axes }: { axes: string[] }) {
 }
 
 export function SearchRow(search: Search) {
-  const { id, program, task, optimizer, candidates, result, leader, waiting, reason, createdAt } = search;
-  const remark = reason?.message ?? waiting?.message;
+  const { id, program, task, optimizer, candidates, result, leader, waiting, reason } = search;
+
   return (
-    <li>
-      <Link className="card deployment" href={routes.search(id)}>
-        <div className="deployment-name">
-          <span className="row">
-            <strong>{program.name}</strong>
-            <JobBadge {...search} />
-          </span>
-          <span className="muted small">
-            {task} · {optimizer} · {count(candidates, "candidate")} · <Ago at={createdAt} />
-          </span>
-        </div>
-        <SearchPhases {...search} />
-        {result && isMeasured(result) ? (
-          <GainGauge {...result} testing={isTesting(search)} />
-        ) : (
-          <span className="muted small">
-            {leader.id === 0
-              ? "No candidate leads the baseline"
-              : `Unconfirmed: ${points(leader.gain)} points on its own scenes`}
-          </span>
-        )}
-        {remark && <span className="remark small">{remark}</span>}
-      </Link>
-    </li>
+    <JobRow
+      job={search}
+      href={routes.search(id)}
+      title={program.name}
+      facts={[task, optimizer, count(candidates, "candidate")]}
+      remark={reason?.message ?? waiting?.message}
+    >
+      <SearchPhases {...search} />
+      {result && isMeasured(result) ? (
+        <GainGauge {...result} testing={isTesting(search)} />
+      ) : (
+        <span className="muted small">
+          {leader.id === 0
+            ? "No candidate leads the baseline"
+            : `Unconfirmed: ${points(leader.gain)} points on its own scenes`}
+        </span>
+      )}
+    </JobRow>
   );
 }

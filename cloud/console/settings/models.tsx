@@ -1,9 +1,8 @@
-import { money, type ProviderName, providers, usualUrls } from "@cellwright/protocol/models/settings";
+import { money, type ProviderName, usualUrls } from "@cellwright/protocol/models/settings";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { client, type Outputs, queryClient, trpc } from "../api/trpc.ts";
-import { Select } from "../deployments/field.tsx";
-import { Field, submitting } from "../parts/form.tsx";
+import { Field, Options, Select, submitting } from "../parts/form.tsx";
 import { count, seconds } from "../parts/format.ts";
 import { Section } from "../parts/layout.tsx";
 import { Loaded, Problem } from "../parts/states.tsx";
@@ -105,11 +104,7 @@ function AddModel() {
                 value={provider}
                 onChange={({ target }) => setProvider(target.value as ProviderName)}
               >
-                {providers.map((each) => (
-                  <option key={each} value={each}>
-                    {providerNames[each]}
-                  </option>
-                ))}
+                <Options options={providerNames} />
               </Select>
               {isChat && <Field label="Provider's id for it" name="id" required />}
               {!isService && <Field label="Server's URL" name="url" type="url" required />}

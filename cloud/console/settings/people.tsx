@@ -8,7 +8,7 @@ import { Field, submitting, Tick } from "../parts/form.tsx";
 import { moment } from "../parts/format.ts";
 import { Section } from "../parts/layout.tsx";
 import { Loaded, Problem } from "../parts/states.tsx";
-import { asRole, RoleField, RoleSelect } from "./role-select.tsx";
+import { asRole, RoleField, RoleOptions } from "./role-select.tsx";
 import { ShownOnce } from "./shown-once.tsx";
 
 type Person = Outputs["people"]["list"][number];
@@ -80,11 +80,13 @@ function PersonRow({ person, onInvited }: { person: Person; onInvited(invitation
         {state !== "active" && <Badge tone="absent" label={state === "invited" ? "Invited" : "Disabled"} />}
       </div>
       <div className="row">
-        <RoleSelect
+        <select
           aria-label={`Role of ${name}`}
           value={role}
           onChange={({ target }) => set.mutate({ name, role: asRole(target.value) })}
-        />
+        >
+          <RoleOptions />
+        </select>
         <Tick
           label="On site"
           aria-label={`On site: ${name}`}

@@ -31,7 +31,7 @@ export function SettingsPage() {
       </Needs>
       <Tokens />
       {name !== owner && <Password name={name} />}
-      <Needs least="admin" to="manage people and webhooks">
+      <Needs least="admin" to="manage people, models, webhooks and retention">
         <Models />
         <Webhooks />
         <Retention />

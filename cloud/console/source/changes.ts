@@ -52,10 +52,11 @@ function linesBetween(before: string, after: string): Line[] {
   return lines;
 }
 
+export const linesOf = (source: string) => (source === "" ? [] : source.replace(/\n$/, "").split("\n"));
+
 function replaced(before: string, after: string): Line[] {
-  const split = (source: string) => (source === "" ? [] : source.replace(/\n$/, "").split("\n"));
   return [
-    ...split(before).map((text, index): Line => ({ kind: "removed", before: index + 1, text })),
-    ...split(after).map((text, index): Line => ({ kind: "added", after: index + 1, text })),
+    ...linesOf(before).map((text, index): Line => ({ kind: "removed", before: index + 1, text })),
+    ...linesOf(after).map((text, index): Line => ({ kind: "added", after: index + 1, text })),
   ];
 }

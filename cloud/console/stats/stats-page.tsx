@@ -4,7 +4,7 @@ import { bucketMs } from "@cellwright/protocol/rules/periods";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { client } from "../api/trpc.ts";
-import { count, percent } from "../parts/format.ts";
+import { count, nameOf, percent } from "../parts/format.ts";
 import { Choices, PageHead, Section } from "../parts/layout.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { ArmUse, Waits } from "./bars.tsx";
@@ -135,7 +135,7 @@ function OperatorWait({ period }: { period: Period }) {
           const groups =
             by === "cell"
               ? byCell.map((wait) => ({ ...wait, name: wait.cell }))
-              : byOperator.map((wait) => ({ ...wait, name: wait.operator.replace(/^person:/, "") }));
+              : byOperator.map((wait) => ({ ...wait, name: nameOf(wait.operator) }));
           return <Waits overall={overall} of={groupings[by]} groups={groups} />;
         }}
       </Loaded>

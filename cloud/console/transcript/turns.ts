@@ -14,7 +14,7 @@ export interface CallTurn {
 }
 
 export type Remark = Exclude<TranscriptEntry, Of<"agent.called" | "agent.answered">>;
-export type Turn = CallTurn | Remark;
+type Turn = CallTurn | Remark;
 
 /** Entries, oldest first, with each answer joined to its call. */
 export function turnsOf(entries: TranscriptEntry[]): Turn[] {

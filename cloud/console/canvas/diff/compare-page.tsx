@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRouter, useSearchParams } from "next/navigation";
 import { trpc } from "../../api/trpc.ts";
-import { Select } from "../../deployments/field.tsx";
+import { Select } from "../../parts/form.tsx";
 import { PageHead } from "../../parts/layout.tsx";
 import { Empty, Loaded } from "../../parts/states.tsx";
 import { Link } from "../../shell/link.tsx";

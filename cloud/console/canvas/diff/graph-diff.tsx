@@ -3,12 +3,12 @@ import { type GraphDiff as Changes, diffPrograms } from "@cellwright/protocol/gr
 import type { FieldChange } from "@cellwright/protocol/graph/diff-graph";
 import { graphFile } from "@cellwright/protocol/graph/format";
 import { sourceOf } from "@cellwright/protocol/graph/paths";
-import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { type Outputs, trpc } from "../../api/trpc.ts";
+import type { Outputs } from "../../api/trpc.ts";
 import { Choices } from "../../parts/layout.tsx";
 import { useFirst } from "../../parts/pager.tsx";
 import { Loaded } from "../../parts/states.tsx";
+import { useShippedNodes } from "../../programs/queries.ts";
 import { SourceDiff } from "../../source/source-diff.tsx";
 import { positionsOf } from "../view/arrange.ts";
 import { GraphView } from "../view/graph-view.tsx";
@@ -19,7 +19,7 @@ import "./diff.css";
 type Pair = Record<"before" | "after", Pick<Outputs["programs"]["get"], "files" | "layout">>;
 
 export default function GraphDiff(pair: Pair) {
-  const nodes = useQuery(trpc.programs.nodes.queryOptions(undefined, { staleTime: "static" }));
+  const nodes = useShippedNodes();
   return <Loaded query={nodes}>{(shipped) => <Comparison {...pair} shipped={shipped} />}</Loaded>;
 }
 

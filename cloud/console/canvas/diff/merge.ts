@@ -1,7 +1,6 @@
 import type { ProgramDiff } from "@cellwright/protocol/graph/diff";
 import { endpointOf, type GraphNode, isGraphFile } from "@cellwright/protocol/graph/format";
-import { sourceOf } from "@cellwright/protocol/graph/paths";
-import { nodesIn } from "../editor/trail.ts";
+import { filesNamedBy, nodesIn } from "../editor/trail.ts";
 import { type Positions, sizeOf } from "../view/arrange.ts";
 import type { Overlay } from "../view/overlays.ts";
 import { type DrawnNode, type DrawnWire, type Files, type Scene, wireId } from "../view/scene.ts";
@@ -25,21 +24,11 @@ const markOf = (change: keyof typeof tones): Overlay => ({
   label: changeLabels[change],
 });
 
-/** The subgraph or code that a node uses, and the files that its parameters and constants name. */
-function filesOf({ use, params, values }: GraphNode): string[] {
-  const source = sourceOf(use);
-  const named = Object.values({ ...params, ...values }).flatMap((value) => Object(value).$file ?? []);
-  return [
-    ...(source.kind === "shipped" ? [] : [source.file]),
-    ...named.map((path) => path.replace(/^\.\//, "")),
-  ];
-}
-
-/** With those of the nodes in its subgraphs, however deep. */
+/** The files that a node names, with those of the nodes in its subgraphs, however deep. */
 function reachedBy(node: GraphNode, files: Files): Set<string> {
-  const reached = new Set(filesOf(node));
+  const reached = new Set(filesNamedBy(node));
   for (const file of reached) {
-    const inner = isGraphFile(file) ? nodesIn(files, file).flatMap(([, each]) => filesOf(each)) : [];
+    const inner = isGraphFile(file) ? nodesIn(files, file).flatMap(([, each]) => filesNamedBy(each)) : [];
     for (const path of inner) reached.add(path);
   }
   return reached;

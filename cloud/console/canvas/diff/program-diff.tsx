@@ -1,6 +1,6 @@
 import { lazy, Suspense } from "react";
-import { useStoredProgram } from "../../deployments/use-catalogue.ts";
 import { Loaded, Loading } from "../../parts/states.tsx";
+import { useStoredProgram } from "../../programs/queries.ts";
 import { SourceDiff } from "../../source/source-diff.tsx";
 
 const GraphDiff = lazy(() => import("./graph-diff.tsx"));

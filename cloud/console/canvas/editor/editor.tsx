@@ -2,12 +2,13 @@ import type { Catalogue } from "@cellwright/protocol/graph/declaration";
 import type { Wire } from "@cellwright/protocol/graph/format";
 import { describeType } from "@cellwright/protocol/graph/types";
 import { ReactFlowProvider } from "@xyflow/react";
-import { type ComponentType, type DragEvent, useMemo, useRef, useState } from "react";
+import { type DragEvent, useMemo, useRef, useState } from "react";
 import { place, without } from "../edits/draft.ts";
 import { connect, judgeWire } from "../edits/wires.ts";
 import { exampleOf, readValue, writeValue } from "../edits/written.ts";
 import { AskDialog } from "../forms/ask.tsx";
 import { Inspector } from "../forms/inspector.tsx";
+import { RunPanel } from "../run/run-panel.tsx";
 import type { Positions } from "../view/arrange.ts";
 import { GraphView, useSteady } from "../view/graph-view.tsx";
 import type { Overlays } from "../view/overlays.ts";
@@ -16,7 +17,6 @@ import { SourcePane } from "./files.tsx";
 import { offersOf } from "./offers.ts";
 import { dragType, Palette } from "./palette.tsx";
 import { Problems } from "./problems.tsx";
-import type { RunPanelProps } from "./run-panel.ts";
 import { Toolbar } from "./toolbar.tsx";
 import { useCommands } from "./use-commands.ts";
 import type { Drafting } from "./use-draft.ts";
@@ -28,8 +28,6 @@ interface GraphEditorProps {
   drafting: Drafting;
   shipped: Catalogue;
   isReadOnly: boolean;
-  /** Drawn under the canvas. */
-  RunPanel?: ComponentType<RunPanelProps>;
 }
 
 export function GraphEditor(props: GraphEditorProps) {
@@ -62,7 +60,7 @@ function useEditing({ scene, file, edit, wire, isReadOnly }: Editor) {
   );
 }
 
-function Workbench({ name, drafting, shipped, isReadOnly, RunPanel }: GraphEditorProps) {
+function Workbench({ name, drafting, shipped, isReadOnly }: GraphEditorProps) {
   const stage = useRef<HTMLElement>(null);
   const editor = useEditor(drafting, shipped, isReadOnly);
   const commands = useCommands(editor, drafting, stage);
@@ -113,12 +111,7 @@ function Workbench({ name, drafting, shipped, isReadOnly, RunPanel }: GraphEdito
         {source ? <SourcePane editor={editor} path={source} /> : <Inspector editor={editor} />}
       </div>
       <Problems editor={editor} commands={commands} />
-      {RunPanel && (
-        <RunPanel
-          {...{ name, files: draft.files, shipped, scene, path, selection }}
-          onOverlays={setOverlays}
-        />
-      )}
+      <RunPanel {...{ name, files: draft.files, scene, path, selection }} onOverlays={setOverlays} />
       <InitialValue editor={editor} />
     </>
   );

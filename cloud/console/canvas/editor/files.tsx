@@ -1,6 +1,7 @@
 import { graphFile } from "@cellwright/protocol/graph/format";
 import { lazy, Suspense } from "react";
 import { flushSync } from "react-dom";
+import { Options, Select } from "../../parts/form.tsx";
 import { Loading } from "../../parts/states.tsx";
 import { addNode } from "../edits/nodes.ts";
 import { createFile, fromTemplate, removeFile, type Template, writeFile } from "../edits/sources.ts";
@@ -86,16 +87,9 @@ export function NewFile({
   }
   return (
     <AskDialog title="New file" label="Name" action="Create" onAnswer={create} onClose={onClose}>
-      <label className="field">
-        Kind
-        <select name="kind">
-          {Object.entries(templates).map(([kind, label]) => (
-            <option key={kind} value={kind}>
-              {label}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select label="Kind" name="kind">
+        <Options options={templates} />
+      </Select>
     </AskDialog>
   );
 }

@@ -6,9 +6,10 @@ import {
   layoutSchema,
   parseGraph,
 } from "@cellwright/protocol/graph/format";
-import { resolvePath, sourceOf } from "@cellwright/protocol/graph/paths";
+import { resolvePath } from "@cellwright/protocol/graph/paths";
 import { parseJson } from "@cellwright/protocol/parse";
 import { z } from "zod";
+import { filesNamedBy } from "../editor/trail.ts";
 import type { Files } from "../view/scene.ts";
 import { type Draft, freeName, graphIn, type Point, place, refusal, withGraph } from "./draft.ts";
 import { rewire } from "./nodes.ts";
@@ -22,17 +23,7 @@ const clipSchema = z.object({
   files: z.record(z.string(), z.string()),
 });
 
-function pathsNamedBy(nodes: Graph["nodes"]): string[] {
-  return Object.values(nodes).flatMap(({ use, params, values }) => {
-    const source = sourceOf(use);
-    const written = [params, values].flatMap((each) => Object.values(each ?? {}));
-    const texts = written.map((value) => Object(value).$file).filter((path) => typeof path === "string");
-    return [
-      ...texts.map((path) => resolvePath("", path)),
-      ...(source.kind === "shipped" ? [] : [source.file]),
-    ];
-  });
-}
+const pathsNamedBy = (nodes: Graph["nodes"]) => Object.values(nodes).flatMap(filesNamedBy);
 
 function filesNeededBy(nodes: Graph["nodes"], files: Files): Files {
   const needed: Files = {};

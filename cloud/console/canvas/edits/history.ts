@@ -7,7 +7,7 @@ export interface History<State> {
 }
 
 /** Edits with one key and short pauses between them, such as typing in a file, are undone as one. */
-export interface Burst {
+interface Burst {
   key: string;
   at: number;
 }

@@ -42,7 +42,7 @@ function examine(graph: Graph, { vertices }: Scene) {
   return { faults, typed, isCyclic };
 }
 
-export type Verdict =
+type Verdict =
   | { kind: "plain" }
   | { kind: "refused"; reason: string }
   /** It closes a cycle, so it needs an initial value of this type. */

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { CloseDialog, Dialog } from "../../parts/dialog.tsx";
+import { Dialog, DialogFoot } from "../../parts/dialog.tsx";
 import { Field, submitting } from "../../parts/form.tsx";
-import { Problem } from "../../parts/states.tsx";
 
 interface AskDialogProps {
   title: string;
@@ -49,14 +48,8 @@ export function AskDialog({
           defaultValue={start}
           onFocus={({ target }) => target.select()}
         />
-        <Problem error={error} />
         {children}
-        <div className="row trailing">
-          <CloseDialog />
-          <button type="submit" className="primary" disabled={isBusy}>
-            {action}
-          </button>
-        </div>
+        <DialogFoot action={action} error={error} busy={isBusy} />
       </form>
     </Dialog>
   );

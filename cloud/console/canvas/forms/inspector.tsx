@@ -1,4 +1,5 @@
 import { endpointOf } from "@cellwright/protocol/graph/format";
+import { Tick } from "../../parts/form.tsx";
 import { count } from "../../parts/format.ts";
 import { FileList } from "../editor/files.tsx";
 import type { Editor } from "../editor/use-editor.ts";
@@ -68,14 +69,11 @@ function WireForm({ editor: { scene, file, apply }, wire }: { editor: Editor; wi
     apply((draft) => connect(draft, file, { from, to, initial: value }));
   return (
     <>
-      <label className="tick">
-        <input
-          type="checkbox"
-          checked={initial !== undefined}
-          onChange={({ target }) => set(target.checked ? (exampleOf(type) as typeof initial) : undefined)}
-        />
-        Back-edge
-      </label>
+      <Tick
+        label="Back-edge"
+        checked={initial !== undefined}
+        onChange={({ target }) => set(target.checked ? (exampleOf(type) as typeof initial) : undefined)}
+      />
       {initial !== undefined && (
         <div className="setting">
           <SettingName name="Initial value" type={type} />

@@ -21,7 +21,7 @@ export function culpritOf(ending?: { outcome: string | null; reason: Failure | n
   return ending?.outcome === "failed" && typeof node === "string" ? node : undefined;
 }
 
-export type NodeMark = Pick<Overlay, "tone" | "label"> & { images: LoggedImage[] };
+type NodeMark = Pick<Overlay, "tone" | "label"> & { images: LoggedImage[] };
 
 const prefixOf = (path: string[]) => path.map((id) => `${id}/`).join("");
 

@@ -2,21 +2,35 @@ import { diffPrograms } from "@cellwright/protocol/graph/diff";
 import { describePlace } from "@cellwright/protocol/graph/firings";
 import { useEffect, useMemo } from "react";
 import { useLiveness } from "../../api/live.tsx";
-import { useStoredProgram } from "../../deployments/use-catalogue.ts";
 import { shortfall, statuses } from "../../episodes/episode-status.ts";
 import { Badge, type Status } from "../../parts/badge.tsx";
 import { count } from "../../parts/format.ts";
 import { Needs } from "../../parts/needs.tsx";
 import { Problem } from "../../parts/states.tsx";
+import { useStoredProgram } from "../../programs/queries.ts";
 import { Link } from "../../shell/link.tsx";
 import { routes } from "../../shell/routes.ts";
-import type { RunPanelProps } from "../editor/run-panel.ts";
+import type { Overlays, Selection } from "../view/overlays.ts";
+import type { Files, Scene } from "../view/scene.ts";
 import { FiringInspector } from "./firing.tsx";
 import { culpritOf } from "./marks.ts";
 import { useOverlays } from "./overlays.tsx";
 import { StartForm } from "./start-form.tsx";
 import { useFrames } from "./use-frames.ts";
 import { type Action, type Run, useRun } from "./use-run.ts";
+
+interface RunPanelProps {
+  name: string;
+  /** As they stand in the editor, saved or not. */
+  files: Files;
+  /** The graph that is open. `scene.problems` is empty when the whole program can run. */
+  scene: Scene;
+  /** The ids of the subgraph nodes that lead from graph.json to it. */
+  path: string[];
+  selection: Selection;
+  /** Its identity never changes. */
+  onOverlays(overlays: Overlays | undefined): void;
+}
 
 /** Runs the editor's graph on a simulated cell, and draws its firings on the canvas. */
 export function RunPanel(props: RunPanelProps) {

@@ -2,12 +2,11 @@ import type { Catalogue } from "@cellwright/protocol/graph/declaration";
 import { describePlace } from "@cellwright/protocol/graph/firings";
 import { graphFile } from "@cellwright/protocol/graph/format";
 import { sourceOf } from "@cellwright/protocol/graph/paths";
-import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, useMemo, useState } from "react";
-import { type Outputs, trpc } from "../../api/trpc.ts";
-import { useStoredProgram } from "../../deployments/use-catalogue.ts";
+import type { Outputs } from "../../api/trpc.ts";
 import { count } from "../../parts/format.ts";
 import { Empty, Loaded, Problem } from "../../parts/states.tsx";
+import { useShippedNodes, useStoredProgram } from "../../programs/queries.ts";
 import type { Step } from "../editor/trail.ts";
 import { positionsOf } from "../view/arrange.ts";
 import { GraphView } from "../view/graph-view.tsx";
@@ -30,7 +29,7 @@ interface ScrubberProps {
 /** An episode's firings on its graph. */
 export default function Scrubber({ episode, hash, culprit }: ScrubberProps) {
   const stored = useStoredProgram(hash);
-  const nodes = useQuery(trpc.programs.nodes.queryOptions(undefined, { staleTime: "static" }));
+  const nodes = useShippedNodes();
   const scrub = useScrub(episode);
   if (stored.data && stored.data.kind !== "graph") return <Empty title="This episode ran no graph" />;
   return (

@@ -1,11 +1,11 @@
 import { useMemo, useState } from "react";
-import { Input, Select } from "../../deployments/field.tsx";
+import { likelyTask } from "../../deployments/likely-task.ts";
 import { allowanceOf } from "../../deployments/request.ts";
-import { useCatalogue } from "../../deployments/use-catalogue.ts";
+import { useShippedTasks } from "../../deployments/use-catalogue.ts";
 import { ModelFields } from "../../models/model-fields.tsx";
+import { Field, Select } from "../../parts/form.tsx";
 import { Problem } from "../../parts/states.tsx";
 import type { Files } from "../view/scene.ts";
-import { likelyTask } from "./likely-task.ts";
 import type { RunRequest } from "./use-run.ts";
 
 interface StartFormProps {
@@ -18,12 +18,9 @@ interface StartFormProps {
 }
 
 export function StartForm({ name, files, hidden, disabled, onStart }: StartFormProps) {
-  const { data: { tasks = [] } = {}, error } = useCatalogue();
+  const { data: tasks = [], error } = useShippedTasks();
   const [chosen, choose] = useState<string>();
-  const likely = useMemo(
-    () => likelyTask(tasks, { name, source: Object.values(files ?? {}).join() }),
-    [tasks, name, files],
-  );
+  const likely = useMemo(() => likelyTask(tasks, { name, files }), [tasks, name, files]);
   const task = tasks.find(({ label }) => label === chosen) ?? likely;
 
   function start(form: HTMLFormElement | null, paused: boolean) {
@@ -42,7 +39,7 @@ export function StartForm({ name, files, hidden, disabled, onStart }: StartFormP
               <option key={label}>{label}</option>
             ))}
           </Select>
-          <Input label="Seed" name="seed" type="number" min={0} defaultValue={0} />
+          <Field label="Seed" name="seed" type="number" min={0} defaultValue={0} />
           {[false, true].map((paused) => (
             <button
               key={String(paused)}

@@ -4,7 +4,7 @@ import { client, type Outputs, trpc } from "../../api/trpc.ts";
 
 export type Log = Outputs["debugging"]["latest"];
 /** A firing's index, or the start of a round. */
-export type Target = { index: number } | { round: number };
+type Target = { index: number } | { round: number };
 
 /** The graph at a place in an episode's log, by default its end. The log itself stays in the cloud. */
 export function useScrub(episode: string) {

@@ -27,7 +27,7 @@ import { type WireEdge, WireLine } from "./wire-line.tsx";
 import "@xyflow/react/dist/base.css";
 import "./view.css";
 
-export interface Editing {
+interface Editing {
   onMove(moved: Positions): void;
   /** Whether a wire that is being drawn may land here. */
   allows(wire: Wire): boolean;
@@ -35,7 +35,7 @@ export interface Editing {
   onWire(wire: Wire): void;
 }
 
-export interface GraphViewProps extends Omit<Picture, "selection"> {
+interface GraphViewProps extends Omit<Picture, "selection"> {
   selection?: Selection;
   onSelect?: Dispatch<SetStateAction<Selection>>;
   /** A node was double-clicked. */
