@@ -9,6 +9,8 @@ export const nameSchema = z
 export function describeIssue(issue: z.core.$ZodIssue): string {
   const path = z.core.toDotPath(issue.path);
   const message = issue.code === "invalid_key" ? (issue.issues[0] ?? issue).message : issue.message;
+  // An issue does not keep its input, so only zod's wording tells a missing field from a wrong one.
+  if (path && message.endsWith("received undefined")) return `${path}: it is missing`;
   return path ? `${path}: ${message}` : message;
 }
 

@@ -47,7 +47,7 @@ export function signInRoutes({ access, credentials, passwords, clock, secure }: 
 
   function openSession(route: string, body: object, address: string): Promise<string> {
     if (route === "password" && "invite" in body) {
-      const { invite, password } = parse(forms.link, body, "password");
+      const { invite, password } = parse(forms.link, body, "sign-in");
       return attempts.run({ address }, () => passwords.set(invite, password));
     }
     if (route === "password") {
