@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -222,6 +222,10 @@ test("a syntax error, or a missing Python or bubblewrap, is refused before any r
     expect(eventsOf(episode, "episode.reset")).toEqual([]);
   };
   await expectRefusal({ "controller.py": "", "lib/look.py": "\ndef look(:" }, /lib\/look.py:2: SyntaxError/);
+  // Only a Python that has started can find this fault, here one that is linked from outside any bin folder.
+  symlinkSync("/usr/bin/python3", join(folder, "linked"));
+  vi.stubEnv("CELLWRIGHT_PYTHON", join(folder, "linked"));
+  await expectRefusal({ "controller.py": "def main(:" }, /controller.py:1: SyntaxError/);
   vi.stubEnv("CELLWRIGHT_PYTHON", join(folder, "python"));
   await expectRefusal({ "controller.py": "" }, /is not installed.*apt install python3-numpy/);
   vi.stubEnv("PATH", folder);

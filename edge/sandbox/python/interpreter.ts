@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type Bubblewrap, type Confinement, findBubblewrap, isWithin } from "@cellwright/host/confine";
 import { homeFolder } from "@cellwright/host/data-folder";
@@ -33,7 +33,9 @@ const alwaysShown = ["/usr", "/bin", "/lib", "/lib64"];
 /** Finds bubblewrap and the machine's Python, or says how to get them. */
 export async function findInterpreter(dataFolder?: string): Promise<Interpreter> {
   const bubblewrap = await findBubblewrap("A Python program");
-  const { executable, prefixes, user } = await describe(process.env.CELLWRIGHT_PYTHON || "python3");
+  const { executable: found, prefixes, user } = await describe(process.env.CELLWRIGHT_PYTHON || "python3");
+  // Only `bin` folders are shown, so a link that lies elsewhere would not exist inside.
+  const executable = linksFrom(found).find((path) => basename(dirname(path)) === "bin") ?? found;
   const roots = [...prefixes, ...linksFrom(executable).map((path) => dirname(dirname(path)))];
   const own = new Set([...roots.flatMap((root) => partsOfPrefix.map((part) => join(root, part))), ...user]);
   const shown = [...own].filter(
