@@ -27,6 +27,14 @@ async function commandSite() {
 
 const deploy = "deploy pick-brick --task pick-brick --episodes 9";
 
+test("waiting on a deployment whose episodes fail ends with the command that lists them", async () => {
+  const { site, run } = await commandSite();
+  await site.addCell("a", { run: () => ending("failed") });
+  const printed = await run("deploy pick-brick --task pick-brick --episodes 1 --wait");
+  const [episode] = await site.episodes();
+  expect(await run(printed.match(/failures: cellwright (.*)/)[1])).toContain(episode.id);
+});
+
 test("waiting on a rollout fails with why it rolled back, and its stages, cells and trail can be shown", async () => {
   const { site, run } = await commandSite();
   await site.addCell("a", { run: () => ending("failed") });

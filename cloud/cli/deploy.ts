@@ -43,12 +43,16 @@ export async function deploy(nameOrPath: string, options: DeployOptions): Promis
 
   const ended = await waitFor(created.id, cloud.token);
   const trouble = troubleWith(ended);
-  if (!trouble) return reportDeployment(ended);
+  if (!trouble) return reportDeployment(ended, ended.failed > 0 ? findFailures(ended.id) : undefined);
   const { id, state, status, reason, rollout, episodes, succeeded } = ended;
   const message = `Deployment ${id} ${trouble}: ${describeProgress(ended)}`;
   const code = (rollout?.rolledBack ?? reason)?.code ?? "halted";
   throw new CellwrightError(code, message, { id, state, status, episodes, succeeded });
 }
+
+const findFailures = (id: string) =>
+  `List the failures: cellwright episodes --deployment ${id} --outcome failed\n` +
+  "See why one failed: cellwright episodes report EPISODE";
 
 function troubleWith({ state, rollout }: Pick<Deployment, "state" | "rollout">): string | undefined {
   if (rollout?.rolledBack) return "was rolled back";

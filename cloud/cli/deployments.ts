@@ -51,8 +51,8 @@ function headline(deployment: Progress): string {
   return `Deployment ${id} (seed ${seed}) ${words(status)}: ${describeProgress(deployment)}`;
 }
 
-export function reportDeployment(deployment: Progress): void {
-  report(deployment, headline(deployment));
+export function reportDeployment(deployment: Progress, advice?: string): void {
+  report(deployment, [headline(deployment), advice].filter(Boolean).join("\n"));
 }
 
 export async function list(filter: Paging & { schedule?: string; parent?: string }): Promise<void> {
