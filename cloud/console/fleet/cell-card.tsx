@@ -8,7 +8,7 @@ import { useInView } from "../parts/use-in-view.ts";
 import { Link } from "../shell/link.tsx";
 import { routes } from "../shell/routes.ts";
 import { Labels, Troubles } from "./cell-facts.tsx";
-import { cellStatus, describeKind, stopsOf } from "./cell-status.ts";
+import { cellStatus, describeKind, stopsOf, tallyOf } from "./cell-status.ts";
 import { HoldCell } from "./holding.tsx";
 import { LivePicture } from "./live-picture.tsx";
 import { HoldList, Rearm } from "./rearm.tsx";
@@ -22,7 +22,6 @@ export function CellCard({ cell, stale }: { cell: Cell; stale: boolean }) {
     useQuery(trpc.episodes.list.queryOptions({ cell: cell.id, limit: recentEpisodes })).data?.items ?? [];
   const [latest] = recent;
   const ended = recent.filter(({ outcome }) => outcome && outcome !== "pending").toReversed();
-  const succeeded = ended.filter(({ outcome }) => outcome === "succeeded").length;
 
   return (
     <li className="card cell" data-tone={status.tone} data-unheard={stale || !cell.online}>
@@ -53,7 +52,7 @@ export function CellCard({ cell, stale }: { cell: Cell; stale: boolean }) {
                     <i key={episode.id} data-tone={episodeStatus(episode).tone} />
                   ))}
                 </span>
-                {succeeded} of {ended.length} succeeded
+                {tallyOf(ended)}
               </p>
             )}
           </div>

@@ -1,6 +1,6 @@
 import { tones } from "@cellwright/cloud/fleet/state";
 import { expect, test } from "vitest";
-import { cellStatus } from "./cell-status.ts";
+import { cellStatus, tallyOf } from "./cell-status.ts";
 
 const well = { state: "ready", revoked: null, holds: [] };
 const hold = { kind: "person", confirmed: true };
@@ -18,4 +18,9 @@ test("a hold reads as held only once the cell has confirmed every one", () => {
   expect(cellStatus({ ...well, state: "held", holds: [hold] }, false).label).toBe("Held");
   expect(cellStatus({ ...well, state: "offline", holds }, true).label).toBe("Hold unconfirmed");
   expect(cellStatus({ state: "revoked", revoked: {}, holds }, false).label).toBe("Revoked");
+});
+
+test("an interrupted episode does not count against a cell", () => {
+  const episodes = ["succeeded", "interrupted", "failed"].map((outcome) => ({ outcome }));
+  expect(tallyOf(episodes)).toBe("1 of 2 succeeded");
 });

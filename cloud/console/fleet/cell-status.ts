@@ -1,4 +1,4 @@
-import type { Cell } from "../api/trpc.ts";
+import type { Cell, Episode } from "../api/trpc.ts";
 import type { Status } from "../parts/badge.tsx";
 
 const statuses: Record<Cell["state"], Status> = {
@@ -35,6 +35,13 @@ export function describeKind({ simulated, kind, profileName }: Cell): string {
   const arm = simulated === null ? null : simulated ? "Simulated" : "Physical";
   const words = { arm, house: "Simulated house robot", benchmark: "Benchmark" };
   return [words[kind ?? "arm"], profileName].filter(Boolean).join(" · ");
+}
+
+/** Only scored episodes count, as in a deployment's success rate. */
+export function tallyOf(episodes: Pick<Episode, "outcome">[]): string {
+  const had = (wanted: Episode["outcome"]) => episodes.filter(({ outcome }) => outcome === wanted).length;
+  const scored = had("succeeded") + had("failed");
+  return scored > 0 ? `${had("succeeded")} of ${scored} succeeded` : "None scored";
 }
 
 /** Such as "2 running · 1 offline". */
