@@ -1,7 +1,9 @@
+import { CellwrightError } from "@cellwright/protocol/errors";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ada, simulatedCell } from "../fixtures/cells.ts";
 import { CalibrationDesk } from "./desk.ts";
+import { runCalibration } from "./run.ts";
 import { Tour } from "./tour.ts";
 import { viewpoints } from "./viewpoints.ts";
 
@@ -31,6 +33,21 @@ test("a calibration whose command has died frees the cell", async () => {
   await vi.advanceTimersByTimeAsync(60_000);
   expect(await ended).toMatchObject({ outcome: "interrupted", reason: { code: "offline" } });
   expect(cell.ready).toBe(true);
+});
+
+test("Ctrl-C while a calibration is beginning moves nothing, and frees the cell", async () => {
+  const { cell, events } = await simulatedCell();
+  const desk = new CalibrationDesk(cell);
+  const stop = new AbortController();
+  const ask = async (request) => {
+    if (request.step === "describe") return { setup: cell.setup };
+    if (request.step === "begin") stop.abort(new CellwrightError("halted", "Interrupted."));
+    return desk.answer(request);
+  };
+  const running = runCalibration({ ask }, { actor: "local:ada", progress() {}, signal: stop.signal });
+  await expect(running).rejects.toThrow("Interrupted.");
+  expect(events.filter(({ kind }) => kind.startsWith("call."))).toEqual([]);
+  expect(cell.episode).toBeFalsy();
 });
 
 test("poses that the gate refuses are skipped without a move being asked for", async () => {

@@ -40,6 +40,8 @@ export async function runCalibration(
   const tour = new Tour(setup, ((tool, args) => ask({ step: "call", episode, tool, args })) as Call);
   const detector = new BoardDetector(setup.profile.calibration.board);
   try {
+    // The listener misses an abort that came while the episode was beginning.
+    signal.throwIfAborted();
     await collect(albums, { setup, tour, progress, detect: (image) => detector.detect(image) });
     progress("Solving");
     const located = locateAll(albums, setup.profile);
