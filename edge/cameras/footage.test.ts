@@ -20,3 +20,17 @@ test("footage has every picture that the camera remembers", async () => {
 test("sparse footage has a picture a second, and still shows the end", async () => {
   expect(await timesFilmed(true)).toEqual([0, 1, 2, 2.6]);
 });
+
+test("a camera that fails keeps the pictures from before", async () => {
+  const events = [];
+  const lease = { elapsed: 2, record: (event) => events.push(event) };
+  const history = () => [
+    { secondsAgo: 2, picture },
+    { secondsAgo: 1, picture: () => Promise.reject(new Error("unplugged")) },
+  ];
+  await film(lease, { cameras: { history }, names: ["wrist"], keep: async () => "blob", actor: "cell:a" })();
+  expect(events).toMatchObject([
+    { kind: "log", data: { message: expect.stringContaining("No more footage from wrist") } },
+    { kind: "footage", data: { frames: [{ t: 0 }] } },
+  ]);
+});

@@ -23,7 +23,7 @@ export interface FilmParts {
 
 /**
  * Films an episode for people, in small pictures from each camera. The returned function adds a last
- * picture and resolves once all are journalled. A camera that fails ends its own footage and nothing else.
+ * picture and resolves once all are journalled. A camera that fails keeps what it has filmed, and stops no other.
  */
 export function film(
   lease: Lease,
@@ -54,20 +54,17 @@ export function film(
       reel.last = t;
       reel.frames.push({ t, jpeg: await encodeJpeg(await picture()) });
     }
-    if (isLast || reel.frames.length >= framesPerBlob) await flush(reel);
+    if (reel.frames.length >= framesPerBlob) await flush(reel);
   }
 
   const working = new Set(reels);
+  const giveUp = (reel: Reel) => (error: unknown) => {
+    working.delete(reel);
+    const message = `No more footage from ${reel.camera}: ${toFailure(error).message}`;
+    lease.record({ kind: "log", data: { message } }, actor);
+  };
   const collectAll = (isLast: boolean) =>
-    Promise.all(
-      [...working].map((reel) =>
-        collect(reel, isLast).catch((error) => {
-          working.delete(reel);
-          const message = `No more footage from ${reel.camera}: ${toFailure(error).message}`;
-          lease.record({ kind: "log", data: { message } }, actor);
-        }),
-      ),
-    );
+    Promise.all([...working].map((reel) => collect(reel, isLast).catch(giveUp(reel))));
 
   let collecting: Promise<unknown> | undefined;
   const timer = setInterval(() => {
@@ -80,5 +77,6 @@ export function film(
     clearInterval(timer);
     await collecting;
     await collectAll(true);
+    await Promise.all(reels.map((reel) => flush(reel).catch(giveUp(reel))));
   };
 }
