@@ -65,7 +65,8 @@ export class CameraProcess extends EventEmitter<{ up: []; down: [] }> {
     this.#closed = true;
     clearTimeout(this.#timer);
     const child = this.#child;
-    if (!child) return;
+    // One that has just exited is still here for a moment, and will not say so again.
+    if (!child || child.exitCode !== null || child.signalCode !== null) return;
     // Let go of, it leaves the ROS graph by itself; a frozen one is killed.
     const ended = once(child, "exit");
     if (child.connected) child.disconnect();

@@ -1,10 +1,11 @@
 // The camera process. Everything that touches a stream's pixels happens here, away from the path of a stop.
-import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
+import { toFailure } from "@cellwright/protocol/errors";
 import { rosOf } from "../../drivers/ros/needs.ts";
 import type { RosNode } from "../../drivers/ros/node.ts";
 import { openRosNode } from "../../drivers/ros/open.ts";
 import { wallSeconds } from "../../drivers/ros/stamp.ts";
 import type { StagePublisher } from "../../sim/stage-publisher.ts";
+import { noSuchCamera } from "../cameras.ts";
 import { publishAlignedDepth } from "../ros/aligned-depth.ts";
 import { Feed } from "../ros/feed.ts";
 import { Album } from "./album.ts";
@@ -47,7 +48,7 @@ async function start(plan: Plan): Promise<void> {
 
 async function answer(question: Question): Promise<unknown> {
   const camera = cameras.get(question.camera);
-  if (!camera) throw new CellwrightError("not_found", `There is no camera "${question.camera}".`);
+  if (!camera) throw noSuchCamera(question.camera, cameras.keys());
   if (question.type === "picture") return camera.album.nearest(question.time);
   return camera.feed.capture(question.after, AbortSignal.timeout(captureSeconds * 1000));
 }

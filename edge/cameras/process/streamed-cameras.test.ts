@@ -1,9 +1,12 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
 import { identityPose } from "@cellwright/protocol/geometry/pose";
 import { afterAll, expect, test, vi } from "vitest";
 import { setupWith } from "../../fixtures/cells.ts";
 import { openHardware } from "../../hardware.ts";
 import { checkCameras, rateWarning } from "../check.ts";
 import { Vision } from "../vision.ts";
+import { CameraProcess } from "./camera-process.ts";
 import { StreamedCameras } from "./streamed-cameras.ts";
 
 const setup = await setupWith({}, { cameraStream: { over: "memory", hertz: 6 } });
@@ -53,6 +56,18 @@ test("a stop does not wait for the camera process, and one that dies is named an
   expect(cameras.reports().wrist.fault.problem).toContain("SIGKILL");
   await soon(() => cameras.capture("wrist"));
   expect(cameras.process.pid).not.toBe(pid);
+});
+
+test("a camera process that exits just as it is closed, as when systemd stops both, does not hang the close", async () => {
+  const children = [];
+  const note = (message) => children.push(message.process);
+  subscribe("child_process", note);
+  const starting = CameraProcess.start({ setup, sources: {}, over: "memory" });
+  unsubscribe("child_process", note);
+  const started = await starting;
+  children[0].kill("SIGTERM");
+  await once(children[0], "exit");
+  await expect(started.close()).resolves.toBeUndefined();
 });
 
 test("a check names a physical camera with no source, and warns of a slow one", async () => {
