@@ -43,7 +43,8 @@ export class SimulatedCameras implements Cameras {
   async capture(name: string): Promise<RawFrame> {
     const camera = this.#find(name);
     const { optics } = camera.description;
-    const { stage, pose, seed } = this.#instant(name, camera);
+    const stage = this.#stage();
+    const { pose, seed } = exposureOf(name, camera, stage);
     camera.color ??= new ColorSensor(optics.colorIntrinsics);
     camera.depth ??= new DepthSensor(camera.description, this.#depthNoise);
     return {
@@ -55,18 +56,12 @@ export class SimulatedCameras implements Cameras {
   }
 
   /** The colour lens's whole view, fitted into 320×240. The pixels are the caller's to keep. */
-  async glance(name: string): Promise<Image<Uint8Array>> {
+  async glance(name: string, stage = this.#stage()): Promise<Image<Uint8Array>> {
     const camera = this.#find(name);
-    const { stage, pose, seed } = this.#instant(name, camera);
+    const { pose, seed } = exposureOf(name, camera, stage);
     camera.glance ??= new ColorSensor(glanceLens(camera.description.optics.colorIntrinsics));
     const image = camera.glance.expose(stage, pose, seed);
     return { ...image, data: image.data.slice() };
-  }
-
-  #instant(name: string, { description }: Camera) {
-    const stage = this.#stage();
-    const seed = deriveSeed(stage.scenery.seed, "camera", name, stage.tick);
-    return { stage, pose: lensPose(description, stage), seed };
   }
 
   #find(name: string): Camera {
@@ -74,6 +69,13 @@ export class SimulatedCameras implements Cameras {
     if (camera) return camera;
     throw noSuchCamera(name, this.#cameras.keys());
   }
+}
+
+function exposureOf(name: string, { description }: Camera, stage: Stage) {
+  return {
+    pose: lensPose(description, stage),
+    seed: deriveSeed(stage.scenery.seed, "camera", name, stage.tick),
+  };
 }
 
 function requirePinhole(name: string, lens: "colorIntrinsics" | "depthIntrinsics", optics: Optics): void {

@@ -38,12 +38,11 @@ export async function simulatedHardware(
   const clock = simulation.clock === "virtual" ? new VirtualClock(simulation.pace) : systemClock;
   const tabletop = await Tabletop.create(setup);
   const cameras = new LookBackCameras(withTrueCameras(setup), tabletop);
-  let tick = 0;
   const plant: Plant = {
     timestep: tabletop.timestep,
     step(command) {
       tabletop.step(command);
-      cameras.stepped(++tick);
+      cameras.stepped(tabletop.tick);
     },
     joints: () => tabletop.joints(),
     torques: () => tabletop.torques(),
@@ -56,12 +55,10 @@ export async function simulatedHardware(
   const simulator: Simulator = {
     async reset(task, seed) {
       tabletop.reset(sceneOf(task), seed);
-      tick = 0;
       box.restart();
     },
     async layBoard() {
       tabletop.layBoard();
-      tick = 0;
       box.restart();
     },
     async judge(task) {

@@ -8,14 +8,11 @@ const { keptSeconds, everySeconds } = lookBack;
 /** Simulated cameras that can look back. They keep past poses, which are cheap, and draw only on demand. */
 export class LookBackCameras extends SimulatedCameras implements CamerasWithHistory {
   readonly #source: { stage(): Stage; timestep: number };
-  readonly #past: SimulatedCameras;
   #kept: Stage[] = [];
-  #shown: Stage | undefined;
 
   constructor(setup: ArmSetup, source: { stage(): Stage; timestep: number }) {
     super({ setup, stage: () => source.stage() });
     this.#source = source;
-    this.#past = new SimulatedCameras({ setup, stage: () => this.#shown ?? source.stage() });
   }
 
   /** To be called after each physics step, with the steps since the reset. */
@@ -29,10 +26,7 @@ export class LookBackCameras extends SimulatedCameras implements CamerasWithHist
     const earlier = this.#kept.filter(({ scenery, tick }) => scenery === now.scenery && tick < now.tick);
     return [...earlier, now].map((stage) => ({
       secondsAgo: Number(((now.tick - stage.tick) * this.#source.timestep).toFixed(3)),
-      picture: () => {
-        this.#shown = stage;
-        return this.#past.glance(camera);
-      },
+      picture: () => this.glance(camera, stage),
     }));
   }
 }

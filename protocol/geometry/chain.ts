@@ -60,10 +60,13 @@ interface Twist {
   angular: Vec3;
 }
 
+/** Made once, since V8 would convert a new array of whole numbers to doubles at each use. */
+const jointAxis: Vec3 = [0, 0, 1];
+
 /** How a point on the last link moves as each joint turns. */
 function jacobian(links: readonly Pose[], point: Vec3): Twist[] {
   return links.map((link) => {
-    const axis = rotate(link.quaternion, [0, 0, 1]);
+    const axis = rotate(link.quaternion, jointAxis);
     return { linear: cross(axis, subtract(point, link.position)), angular: axis };
   });
 }

@@ -23,8 +23,8 @@ const TRY_EPISODES = 50;
 const includes = {
   ours:
     "Drawing the scene from its seed, compiling, settling and checking it; servo control and collision watching " +
-    "at every step, skipping steps while all is at rest; colour (4 samples a pixel, crease shading, noise) and " +
-    "depth (stereo shadows, noise) for each view.",
+    "at every step, skipping steps while all is at rest and fixtures while nothing is near them; colour (4 " +
+    "samples a pixel, crease shading, noise) and depth (stereo shadows, noise) for each view.",
   peer:
     "Compiling the same model, already settled; mj_step on the same controls; colour (4 samples a pixel) and " +
     "depth for the same shapes, lenses and sizes, with no shadows or noise. Contexts are kept between episodes.",

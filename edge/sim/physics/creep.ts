@@ -1,5 +1,5 @@
-import { forward, type Joints } from "@cellwright/protocol/geometry/chain";
-import { identityPose, invert, transform } from "@cellwright/protocol/geometry/pose";
+import { type Chain, forward, type Joints } from "@cellwright/protocol/geometry/chain";
+import { invert, transform } from "@cellwright/protocol/geometry/pose";
 import { lerp, subtract, type Vec3 } from "@cellwright/protocol/geometry/vector";
 
 /**
@@ -7,9 +7,9 @@ import { lerp, subtract, type Vec3 } from "@cellwright/protocol/geometry/vector"
  * never makes up the difference. It adds up to about a millimetre in a carry: nothing to a block, but more than
  * a stud allows. This is what an object at `point` missed in the step that took the arm from `from` to `to`.
  */
-export function creep(chain: Parameters<typeof forward>[0], from: Joints, to: Joints, point: Vec3): Vec3 {
-  const inHand = transform(invert(forward(chain, from, identityPose)), point);
-  const carried = (joints: Joints) => transform(forward(chain, joints, identityPose), inHand);
+export function creep(chain: Chain, from: Joints, to: Joints, point: Vec3): Vec3 {
+  const inHand = transform(invert(forward(chain, from)), point);
+  const carried = (joints: Joints) => transform(forward(chain, joints), inHand);
   const back = from.map((angle, joint) => 2 * angle - (to[joint] as number));
   return subtract(lerp(carried(back), carried(to), 0.5), point);
 }

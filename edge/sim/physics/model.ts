@@ -37,7 +37,8 @@ function geom({ shape, pose }: Solid, attributes: Attributes): string {
   return element("geom", { ...form, ...placed(pose), ...attributes });
 }
 
-const [fixedBit, looseBit, firstLinkBit] = [1, 2, 4];
+export const fixedBit = 1;
+const [looseBit, firstLinkBit] = [2, 4];
 
 /**
  * What a link collides with. The base is link 0 and the tool follows the last. Hulls are fatter than the real
@@ -177,6 +178,11 @@ function propXml({ pose, solids, mass, studded }: Prop, prop: number): string {
   return element("body", body, element("freejoint", {}), ...geoms);
 }
 
+/** No model here has any of these, and MuJoCo would search for each at every step. */
+const unused = Object.fromEntries(
+  ["limit", "frictionloss", "spring", "eulerdamp", "clampctrl"].map((feature) => [feature, "disable"]),
+);
+
 /** The robot is the same at every reset. */
 const robots = new WeakMap<ArmSetup, string>();
 
@@ -193,7 +199,11 @@ export function buildModel(setup: ArmSetup, props: readonly Prop[]): Model {
     element("compiler", { angle: "radian" }),
     element("size", { memory: "8M" }),
     // An elliptic cone with stiff friction keeps a held object from creeping out of the fingers.
-    element("option", { timestep, cone: "elliptic", impratio: 50 }, element("flag", { sleep: "enable" })),
+    element(
+      "option",
+      { timestep, cone: "elliptic", impratio: 50 },
+      element("flag", { sleep: "enable", ...unused }),
+    ),
     // Contacts are as hard as the step allows: their time constant may not be under two steps.
     element(
       "default",

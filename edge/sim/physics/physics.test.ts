@@ -92,6 +92,22 @@ describe("a step", () => {
     expect(data.qpos[11]).toBeCloseTo(0.015, 4);
   });
 
+  it("lands an object on a fixed prop that began far from everything, just as plain MuJoCo does", () => {
+    const physics = create([
+      { name: "block", pose: at([1.5, 0, 1]), solids: [box([0.03, 0.03, 0.03])], mass: 0.02 },
+      { name: "floor", pose: at([1.5, 0, -0.8]), solids: [box([0.5, 0.5, 0.1])] },
+    ]);
+    const recording = physics.record();
+    for (let step = 0; step < 170; step++) physics.step(home);
+    const { model, data } = load(recording);
+    for (const controls of recording.controls) {
+      data.ctrl.set(controls);
+      mujoco.mj_step(model, data);
+    }
+    expect(physics.props()[0].pose.position).toEqual([...data.qpos.subarray(9, 12)]);
+    expect(data.qpos[11]).toBeGreaterThan(-0.76);
+  });
+
   it("refuses a NaN and changes nothing", () => {
     const physics = create();
     expect(() => physics.step({ ...home, joints: home.joints.with(2, Number.NaN) })).toThrow(/finite/);

@@ -10,6 +10,7 @@ import { CollisionWatch } from "./collision-watch.ts";
 import { bodyOf, type Contact, type Party, readContacts } from "./contacts.ts";
 import { creep } from "./creep.ts";
 import { FallWatch } from "./fall-watch.ts";
+import { FarProps } from "./far-props.ts";
 import { buildModel } from "./model.ts";
 import type { Mujoco } from "./mujoco.ts";
 import { padFriction, squeeze, timestep, writeControls } from "./servos.ts";
@@ -42,6 +43,7 @@ export class Physics implements Plant {
   readonly #parties: readonly Party[];
   readonly #watch: CollisionWatch;
   readonly #clutches: Clutches;
+  readonly #farProps: FarProps;
   /** Each loose prop's place among the loose ones, by its index. */
   readonly #loose = new Map<number, { order: number; fall: FallWatch }>();
   readonly #looseStudded: number[] = [];
@@ -59,6 +61,9 @@ export class Physics implements Plant {
     this.#xml = xml;
     this.#model = mujoco.MjModel.from_xml_string(xml);
     this.#data = new mujoco.MjData(this.#model);
+    // Each step compares the bodies' applied forces with zero, a byte at a time in WebAssembly. A minus zero on the
+    // base, which never moves, ends that at once and leaves the test to a faster loop.
+    this.#data.xfrc_applied[6] = -0;
     this.#parties = parties;
     for (const [prop, { mass, studded }] of props.entries()) {
       if (mass === undefined) continue;
@@ -68,6 +73,7 @@ export class Physics implements Plant {
       this.#looseStudded.push(prop);
     }
     this.#clutches = new Clutches(mujoco, this.#model, this.#data, parties, studPairs(props));
+    this.#farProps = new FarProps(this.#model, props, parties);
     this.#watch = new CollisionWatch(setup.profile.arm.collisionSensitivity, () => [
       ...readContacts(mujoco, this.#model, this.#data, parties),
       ...this.#clutches.contacts(),
@@ -105,6 +111,7 @@ export class Physics implements Plant {
     if (this.#stillFor < stillSteps) {
       writeControls(this.#views.controls, this.#views, command, previous.joints, this.#setup);
       this.#mujoco.mj_step(this.#model, this.#data);
+      this.#farProps.update(this.#views.centres);
       this.#undoCreep();
       const hasSlid = this.#clutches.update((prop) => this.#poseOf(prop));
       const { velocity, sensors, controls } = this.#views;
@@ -222,8 +229,11 @@ export interface PropState {
   fall: number;
 }
 
-function viewsOf(data: MjData): Record<"position" | "velocity" | "controls" | "sensors", Float64Array> {
-  return { position: data.qpos, velocity: data.qvel, controls: data.ctrl, sensors: data.sensordata };
+function viewsOf(
+  data: MjData,
+): Record<"position" | "velocity" | "controls" | "sensors" | "centres", Float64Array> {
+  const { qpos, qvel, ctrl, sensordata, geom_xpos } = data;
+  return { position: qpos, velocity: qvel, controls: ctrl, sensors: sensordata, centres: geom_xpos };
 }
 
 function poseOf([x = 0, y = 0, z = 0]: Float64Array, [qw = 1, qx = 0, qy = 0, qz = 0]: Float64Array): Pose {

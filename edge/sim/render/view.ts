@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { packagePath } from "@cellwright/host/package-path";
 import type { Intrinsics } from "@cellwright/protocol/cells/camera";
 import { compose, invert, type Pose, transform } from "@cellwright/protocol/geometry/pose";
-import { conjugate, rotate } from "@cellwright/protocol/geometry/rotation";
+import { conjugate, rotate, toColumns } from "@cellwright/protocol/geometry/rotation";
 import { dot, normalize, type Vec3 } from "@cellwright/protocol/geometry/vector";
 import type { Scenery, Stage } from "../stage.ts";
 import { type Mesh, meshesOf } from "./mesh.ts";
@@ -72,9 +72,7 @@ export class View {
       }
       const pose = poses[index] as Pose;
       const { position, quaternion } = compose(toLens, pose);
-      placement.set(rotate(quaternion, [1, 0, 0]), 0);
-      placement.set(rotate(quaternion, [0, 1, 0]), 3);
-      placement.set(rotate(quaternion, [0, 0, 1]), 6);
+      for (const [axis, column] of toColumns(quaternion).entries()) placement.set(column, 3 * axis);
       placement.set(position, 9);
       placement.set(rotate(conjugate(pose.quaternion), direction), 12);
       const held = new Float64Array(this.kernel.memory.buffer, address, placementLength);

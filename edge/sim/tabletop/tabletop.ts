@@ -14,7 +14,7 @@ import { loadMujoco, type Mujoco } from "../physics/mujoco.ts";
 import { Physics, type PropState, type Recording } from "../physics/physics.ts";
 import { timestep } from "../physics/servos.ts";
 import type { Plant, PlantCommand } from "../plant.ts";
-import type { Scenery, Stage } from "../stage.ts";
+import type { Body, Scenery, Stage } from "../stage.ts";
 import { furniture, siteOf, tableHeight } from "./furniture.ts";
 import { judge, type ObjectState } from "./judge.ts";
 import { drawLighting } from "./lighting.ts";
@@ -42,6 +42,7 @@ export class Tabletop implements Plant {
   readonly timestep = timestep;
   readonly #mujoco: Mujoco;
   readonly #setup: ArmSetup;
+  readonly #robot: readonly Body[];
   #setting: Setting | undefined;
   #tick = 0;
 
@@ -60,6 +61,7 @@ export class Tabletop implements Plant {
   private constructor(mujoco: Mujoco, setup: ArmSetup) {
     this.#mujoco = mujoco;
     this.#setup = setup;
+    this.#robot = robotBodies(setup);
     this.#setting = this.#build([], plainLooks, 0);
   }
 
@@ -118,7 +120,7 @@ export class Tabletop implements Plant {
       ...furniture(this.#setup, tableColor),
       ...fixtures,
     ];
-    const bodies = [...pieces.map(({ name, parts }) => ({ name, parts })), ...robotBodies(this.#setup)];
+    const bodies = [...pieces.map(({ name, parts }) => ({ name, parts })), ...this.#robot];
     const physics = new Physics(this.#mujoco, this.#setup, pieces);
     const isSettled = physics.settle(settleSeconds);
     return { items, physics, scenery: { seed, lighting, bodies }, start: physics.props(), isSettled };
@@ -156,6 +158,11 @@ export class Tabletop implements Plant {
   /** The truth about each object, for tests and benchmarks. */
   objects(): ObjectState[] {
     return objectStates(this.#current);
+  }
+
+  /** Physics steps since the reset. */
+  get tick(): number {
+    return this.#tick;
   }
 
   stage(): Stage {

@@ -200,6 +200,9 @@ function drawSamples(triangle: Triangle, left: i32, top: i32): void {
   const cStep = downward(triangle.ramp(2));
   const nearnessStep = downward(triangle.ramp(NEARNESS));
   const litStep = downward(triangle.ramp(LIGHT_TIMES_NEARNESS));
+  // Whatever it is given, a flat triangle's light is clamped to one value.
+  const flat = triangle.dimmest === triangle.brightest;
+  let color = shade(triangle, nearest, nearest);
   const lastColumn = min(triangle.right - left, TILE - 1);
   let x = max(triangle.left - left, 0) & ~3;
   do {
@@ -213,7 +216,7 @@ function drawSamples(triangle: Triangle, left: i32, top: i32): void {
     do {
       const missed = v128.or(f32x4.add(a, aSlack), v128.or(f32x4.add(b, bSlack), f32x4.add(c, cSlack)));
       if (i32x4.bitmask(missed) !== 15) {
-        const color = shade(triangle, lit, nearness);
+        if (!flat) color = shade(triangle, lit, nearness);
         const group = groupAt(x, y - top);
         drawSample(group, 0, a, b, c, nearness, nearest, color);
         drawSample(group, 1, a, b, c, nearness, nearest, color);
