@@ -29,6 +29,7 @@ export function positionOf(view: DepthView, [u, v]: readonly [number, number], r
     const line = data.subarray(y * width, (y + 1) * width);
     depths.push(...line.subarray(Math.max(column - radius, 0), column + radius + 1).filter(Boolean));
   }
+  // Never the mean of the middle two, which at an edge would lie between two surfaces.
   const median = depths.sort((a, b) => a - b)[depths.length >> 1];
   return median ? transform(view.pose, deproject(view.intrinsics, u, v, median * view.depth_scale)) : null;
 }

@@ -1,6 +1,6 @@
 import type { ArmDescription } from "../cells/arm.ts";
 import { type Joints, linkPoses } from "./chain.ts";
-import { compose, identityPose, type Pose } from "./pose.ts";
+import { type Pose, transform } from "./pose.ts";
 import { rotate } from "./rotation.ts";
 import { add, cross, dot, scale, subtract, type Vec3 } from "./vector.ts";
 
@@ -11,8 +11,6 @@ interface Mass {
   centerOfMass: Vec3;
 }
 
-const pointOn = (link: Pose, position: Vec3) => compose(link, { ...identityPose, position }).position;
-
 /** How `point` moves as the joint of `link` turns, which is also the torque that a newton there puts on it. */
 const lever = (link: Pose, point: Vec3) =>
   cross(rotate(link.quaternion, [0, 0, 1]), subtract(point, link.position));
@@ -22,7 +20,7 @@ export function holdingTorques({ joints: chain }: ArmDescription, payload: Mass,
   const links = linkPoses(chain, joints);
   const weights = [...chain, payload].map(({ mass, centerOfMass }, index) => ({
     newtons: mass * gravity,
-    at: pointOn(links[Math.min(index, links.length - 1)] as Pose, centerOfMass),
+    at: transform(links[Math.min(index, links.length - 1)] as Pose, centerOfMass),
   }));
   return links.map((link, joint) =>
     weights.slice(joint).reduce((sum, { newtons, at }) => sum + newtons * lever(link, at)[2], 0),
@@ -40,7 +38,7 @@ export function resistedForce(
   torques: readonly number[],
 ): Vec3 {
   const links = linkPoses(chain, joints);
-  const tip = pointOn(links.at(-1) as Pose, tool.position);
+  const tip = transform(links.at(-1) as Pose, tool.position);
   const levers = links.map((link) => lever(link, tip));
   const weighted = (weight: (arm: Vec3, joint: number) => number) =>
     levers.reduce<Vec3>((sum, arm, joint) => add(sum, scale(arm, weight(arm, joint))), [0, 0, 0]);

@@ -1,5 +1,6 @@
 // The table cannot show a wrist camera sliding along it or spinning over it. The fingers can, but they are too
 // near for depth, so their outline is followed in the colour picture.
+import { median } from "@cellwright/protocol/median";
 import type { Image } from "@cellwright/protocol/tools/results";
 import { z } from "zod";
 
@@ -70,7 +71,7 @@ export function traceFingers(pictures: Picture[], width: number): Fingers | null
   if (found.length < minRim) return null;
   const rim = found.filter((_, index) => index % Math.ceil(found.length / maxRim) === 0);
   const shades = pictures.flatMap((picture) => rim.map(([u, v, du, dv]) => grey(picture, u - du, v - dv)));
-  return { width, rim, shade: shades.sort((a, b) => a - b)[shades.length >> 1] as number };
+  return { width, rim, shade: median(shades) };
 }
 
 /** The board's own edges can recur too, and a pale palm has an edge whose darker side is the table. */

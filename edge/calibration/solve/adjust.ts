@@ -1,12 +1,12 @@
 // The most likely placement when both the corners and the robot's poses are noisy. Each view's corners are
 // reduced to the flange error that would explain them, whose covariance is that of PnP plus the robot's own.
-import { CellwrightError } from "@cellwright/protocol/errors";
 import { compose, type Pose } from "@cellwright/protocol/geometry/pose";
-import { rotate } from "@cellwright/protocol/geometry/rotation";
+import { noRotation, toColumns } from "@cellwright/protocol/geometry/rotation";
 import { cross, scale, subtract, type Vec3 } from "@cellwright/protocol/geometry/vector";
 import { Matrix } from "ml-matrix";
 import { cameraOf, type Placement, type WristView } from "./first-mount.ts";
-import { axes, invertSymmetric, nudge, slopes, sum, vectorAt } from "./motion.ts";
+import { invertSymmetric, nudge, slopes, sum, vectorAt } from "./motion.ts";
+import { refuse } from "./results.ts";
 import { pixelErrors } from "./sighting.ts";
 
 export interface WeighedView extends WristView {
@@ -96,8 +96,8 @@ function designOf(flange: Pose, { mount, board }: Placement): Matrix {
   const shifts = (directions: Vec3[]) => directions.map((direction) => [...direction, 0, 0, 0]);
   const turns = (directions: Vec3[], centre: Vec3) =>
     directions.map((direction) => [...cross(direction, subtract(flange.position, centre)), ...direction]);
-  const flangeAxes = axes.map((axis) => rotate(flange.quaternion, axis));
-  const backwards = axes.map((axis) => scale(axis, -1));
+  const flangeAxes = toColumns(flange.quaternion);
+  const backwards = toColumns(noRotation).map((axis) => scale(axis, -1));
   return new Matrix([
     ...shifts(flangeAxes),
     ...turns(flangeAxes, compose(flange, mount).position),
@@ -154,9 +154,7 @@ function estimateNoise(equations: readonly Equation[], start: RobotNoise): Robot
 }
 
 function invertOrRefuse(matrix: Matrix): Matrix {
-  const inverse = invertSymmetric(matrix);
-  if (inverse) return inverse;
-  throw new CellwrightError("check_failed", `The views do not determine one mount. ${disagreementAdvice}`);
+  return invertSymmetric(matrix) ?? refuse(`The views do not determine one mount. ${disagreementAdvice}`);
 }
 
 export const disagreementAdvice =

@@ -1,10 +1,16 @@
 // A first answer to flange · mount = board · camera, in closed form.
 import { compose, invert, type Pose } from "@cellwright/protocol/geometry/pose";
-import { angleBetween, fromColumns, type Quat, rotate } from "@cellwright/protocol/geometry/rotation";
+import {
+  angleBetween,
+  fromColumns,
+  type Quat,
+  rotate,
+  toColumns,
+} from "@cellwright/protocol/geometry/rotation";
 import { distance, subtract } from "@cellwright/protocol/geometry/vector";
 import { Random } from "@cellwright/protocol/random";
 import { determinant, Matrix, SingularValueDecomposition, solve } from "ml-matrix";
-import { axes, vectorAt } from "./motion.ts";
+import { vectorAt } from "./motion.ts";
 import { handful, type ViewFit } from "./pnp.ts";
 
 export interface WristView extends ViewFit {
@@ -52,7 +58,7 @@ function disagreement(placement: Placement, { flange, camera }: WristView): numb
   );
 }
 
-const matrixOf = (turn: Quat) => new Matrix(axes.map((axis) => [...rotate(turn, axis)])).transpose();
+const matrixOf = (turn: Quat) => new Matrix(toColumns(turn).map((column) => [...column])).transpose();
 
 /**
  * Shah's Kronecker-product method (2013). It works on rotation matrices of whole poses, so quaternion signs

@@ -9,7 +9,7 @@ import { type Corner, captureSchema } from "./capture.ts";
 import { degrees, invertSymmetric, slopes, uncertaintyOf } from "./motion.ts";
 import { fitPlane, requireFlatBoard } from "./plane.ts";
 import { fitView, minimise, type ViewFit } from "./pnp.ts";
-import type { CameraSolution, ViewReport } from "./results.ts";
+import { type CameraSolution, refuse, type ViewReport } from "./results.ts";
 import { missesOf, pixelErrors, residualsOf } from "./sighting.ts";
 import { type AlignedDepth, tableNormal } from "./table-normal.ts";
 
@@ -148,8 +148,4 @@ function requireAligned(depth: AlignedDepth, { width, height }: Intrinsics): Ali
     "invalid_input",
     `Depth of ${size} is not aligned to the ${width}×${height} picture.`,
   );
-}
-
-function refuse(message: string): never {
-  throw new CellwrightError("check_failed", message);
 }

@@ -5,12 +5,6 @@ import { add, type Vec3 } from "@cellwright/protocol/geometry/vector";
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import type { Uncertainty } from "./results.ts";
 
-export const axes: readonly Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
-
 export const degrees = (radians: number) => (radians * 180) / Math.PI;
 
 export const vectorAt = (numbers: readonly number[], start: number) =>

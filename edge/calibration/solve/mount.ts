@@ -1,4 +1,3 @@
-import { CellwrightError } from "@cellwright/protocol/errors";
 import { median } from "@cellwright/protocol/median";
 import { parse } from "@cellwright/protocol/parse";
 import {
@@ -14,7 +13,7 @@ import { cameraOf, firstPlacement, leastSwing } from "./first-mount.ts";
 import { degrees, uncertaintyOf } from "./motion.ts";
 import { requireFlatBoard } from "./plane.ts";
 import { fitView } from "./pnp.ts";
-import type { MountSolution, Rejection, ViewReport } from "./results.ts";
+import { type MountSolution, type Rejection, refuse, type ViewReport } from "./results.ts";
 import { missesOf, residualsOf } from "./sighting.ts";
 
 /** Three views determine a mount. With fewer than five, neither the noise nor a bad view can be told. */
@@ -159,8 +158,4 @@ function graded(share: number, message: string): string[] {
 function stale(mm: number): Rejection {
   const message = `it is ${mm.toFixed(1)} mm from the other views: its pose is stale, or the board had moved`;
   return { reason: "pose_disagrees", message };
-}
-
-function refuse(message: string): never {
-  throw new CellwrightError("check_failed", message);
 }

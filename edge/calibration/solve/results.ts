@@ -1,3 +1,4 @@
+import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Pose } from "@cellwright/protocol/geometry/pose";
 
 /** One standard deviation, as the length of the error vector. */
@@ -53,4 +54,9 @@ export interface CameraSolution extends Solution {
   /** The camera's optical frame in the base frame. */
   pose: Pose;
   usedDepth: boolean;
+}
+
+/** For views that are well formed, but give no solution that can be trusted. */
+export function refuse(message: string): never {
+  throw new CellwrightError("check_failed", message);
 }

@@ -7,7 +7,16 @@ import type { Body, Part, Scenery } from "../stage.ts";
 import { colorOf, models, type Thing } from "./furniture/catalogue.ts";
 import { box, darker, walnut, white } from "./furniture/parts.ts";
 import type { House } from "./house.ts";
-import { type Doorway, halfWall, heights, type Room, type RoomKind, runsAlongX, wallsOf } from "./layout.ts";
+import {
+  type Doorway,
+  doorwaysOf,
+  halfWall,
+  heights,
+  type Room,
+  type RoomKind,
+  runsAlongX,
+  wallsOf,
+} from "./layout.ts";
 import { centreOf, grown, type Rectangle, sizeOf } from "./plane.ts";
 
 /** Where a body is, for telling whether walls hide it. */
@@ -50,16 +59,14 @@ function slab(outline: Rectangle, from: number, to: number, color: Vec3): Part {
 function shellOf(house: House, room: Room, random: Random): Piece[] {
   const paint = pick(wallPaints, random);
   const [left, bottom, right, top] = room.bounds;
-  const lintels = house.doorways
-    .filter(({ rooms }) => rooms.includes(room))
-    .map(
-      ({ opening: [a, b, c, d] }): Rectangle => [
-        Math.max(a, left),
-        Math.max(b, bottom),
-        Math.min(c, right),
-        Math.min(d, top),
-      ],
-    );
+  const lintels = doorwaysOf(house, room).map(
+    ({ opening: [a, b, c, d] }): Rectangle => [
+      Math.max(a, left),
+      Math.max(b, bottom),
+      Math.min(c, right),
+      Math.min(d, top),
+    ],
+  );
   const skirting = (wall: Rectangle) => (runsAlongX(wall) ? grown(wall, 0, 0.004) : grown(wall, 0.004, 0));
   const piece = (name: string, outline: Rectangle, parts: Part[]): Piece => ({
     name,

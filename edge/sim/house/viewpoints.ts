@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { walkerRadius } from "@cellwright/protocol/cells/house";
 import type { Random } from "@cellwright/protocol/random";
 import type { Floor } from "./floor.ts";
-import { insideOf, type Layout, type Room } from "./layout.ts";
+import { doorwaysOf, insideOf, type Layout, type Room } from "./layout.ts";
 import { centreOf, type Point, resample, span } from "./plane.ts";
 import { type Link, shortestPaths } from "./shortest-paths.ts";
 
@@ -63,9 +63,7 @@ export function drawViewpoints(layout: Layout, floor: Floor, random: Random): Vi
     room: undefined,
   }));
   for (const room of layout.rooms) {
-    const doorways = layout.doorways
-      .filter(({ rooms }) => rooms.includes(room))
-      .map(({ opening }) => centreOf(opening));
+    const doorways = doorwaysOf(layout, room).map(({ opening }) => centreOf(opening));
     const spots = spotsIn(room, doorways, floor, random);
     if (spots.length === 0) return undefined;
     places.push(...spots.map((position) => ({ position, room })));
