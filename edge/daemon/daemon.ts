@@ -57,7 +57,7 @@ export async function startDaemon({
 }: DaemonOptions) {
   const complain = (error: unknown) => log("error", toFailure(error).message);
   const ros = "arm" in setup ? setup.profile.ros : undefined;
-  if (simulationOf(setup.profile)) makeRoomForFrames(100);
+  if (simulationOf(setup.profile)) makeRoomForFrames(50);
   const node = ros && (await openRosNode(identity.cell, ros));
   const routes = new CloudRoutes(() => tlsOptions(identity));
   const recorded = await openRecordedCell({
