@@ -167,6 +167,7 @@ function consoleFiles(folder: string): RequestListener {
     // Looks at the disk on each request: a list made at start-up goes stale when the console is rebuilt.
     dev: true,
     etag: true,
+    gzip: true,
     setHeaders(response, path) {
       if (path.startsWith("/_next/static/"))
         response.setHeader("cache-control", "max-age=31536000, immutable");

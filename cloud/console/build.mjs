@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { writeLicenses } from "../../scripts/bundle.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -18,6 +20,10 @@ const target = here("../../dist/console");
 rmSync(target, { recursive: true, force: true });
 cpSync(here("out"), target, { recursive: true });
 rmSync(here("out"), { recursive: true });
+
+// The cloud sends these to a browser that takes gzip, and spends nothing on compressing.
+for (const file of readdirSync(target, { recursive: true }).filter((name) => /\.(js|css)$/.test(name)))
+  writeFileSync(join(target, `${file}.gz`), gzipSync(readFileSync(join(target, file)), { level: 9 }));
 
 const { dependencies } = JSON.parse(readFileSync(here("package.json"), "utf8"));
 const bundled = Object.keys(dependencies).filter((name) => !name.startsWith("@cellwright/"));

@@ -22,6 +22,15 @@ test("up starts idle, armed cells behind a token", async () => {
   expect(stranger.error.code).toBe("unauthorized");
 });
 
+test("the console's scripts go compressed to a browser that takes gzip, and plain to any other", async () => {
+  const [script] = (await (await fetch(cloud.url)).text()).match(/\/_next\/static\/[^"]+\.js/);
+  const ask = (encoding) => fetch(`${cloud.url}${script}`, { headers: { "accept-encoding": encoding } });
+  const [packed, plain] = [await ask("gzip"), await ask("identity")];
+  expect([packed, plain].map(({ headers }) => headers.get("content-encoding"))).toEqual(["gzip", null]);
+  expect(packed.headers.get("content-type")).toContain("javascript");
+  expect(await packed.text()).toBe(await plain.text());
+});
+
 test("a port or a data folder in use is named", async () => {
   const { port } = new URL(cloud.url);
   expect(
