@@ -45,7 +45,7 @@ export interface ScaleOptions extends ProbeOptions {
   moveBlobs?: boolean;
 }
 
-export interface CloudOptions extends ApiOptions, ScaleOptions, Partial<Omit<CoreOptions, "data">> {
+interface CloudOptions extends ApiOptions, ScaleOptions, Partial<Omit<CoreOptions, "data">> {
   mqttPort: number;
   mqttHost?: string;
 }

@@ -21,7 +21,7 @@ import { RobotService } from "./robot/robot-service.ts";
 import { Safety } from "./robot/safety.ts";
 import { Sandbox } from "./sandbox/sandbox.ts";
 
-export interface CellOptions {
+interface CellOptions {
   name: string;
   setup: CellSetup;
   hardware: Hardware;

@@ -17,7 +17,7 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { isMissing } from "./files.ts";
 
 /** A path that is the same inside and out, or one that appears inside as `to`. */
-export type Bind = string | { from: string; to: string };
+type Bind = string | { from: string; to: string };
 
 /** All that a confined process sees, besides the system's programs and libraries. */
 export interface Confinement {

@@ -1,6 +1,6 @@
 import { printable } from "./command.ts";
 
-export interface LogFields {
+interface LogFields {
   /** The trace that the line belongs to, wherever there is one. */
   trace?: string;
   cell?: string;

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Changes, type Subject, subjects } from "../changes.ts";
 
 /** The ids of what changed since the last update. With `all`, take everything as changed. */
-export type Update = Record<Subject, string[]> & { all: boolean };
+type Update = Record<Subject, string[]> & { all: boolean };
 
 const gatherMs = 100;
 /** An empty update this often lets a page show how old its data is. */

@@ -10,7 +10,7 @@ import type { Core } from "../core.ts";
 import { entries } from "../ledger/tables.ts";
 import { heads, trees } from "./tables.ts";
 
-export type StoredHead = typeof heads.$inferSelect;
+type StoredHead = typeof heads.$inferSelect;
 
 /** A few milliseconds' work, so that a hold never waits long behind a backlog. */
 const leavesPerTurn = 2000;

@@ -25,7 +25,7 @@ const draft = "draft";
 /** The last is in the root of a fresh disk. */
 const ownNames = ["snapshots", "blobs", "lock", "lock-journal", "lost+found"];
 
-export interface Source {
+interface Source {
   data: string;
   blobs: BlobStore;
 }

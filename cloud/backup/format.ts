@@ -31,7 +31,7 @@ const manifestSchema = z.object({
     "models.json": hashSchema.optional(),
   }),
 });
-export type Manifest = z.infer<typeof manifestSchema>;
+type Manifest = z.infer<typeof manifestSchema>;
 
 export async function hashOfFile(path: string): Promise<string> {
   const hash = createHash("sha256");

@@ -76,7 +76,7 @@ async function logOf({ store, blobs }: Core, id: string) {
 
 const isWithin = (node: string, path: string) => node === path || node.startsWith(`${path}/`);
 
-export interface FiringsRequest {
+interface FiringsRequest {
   episode: string;
   cursor: number;
   limit: number;

@@ -14,7 +14,7 @@ const longWait = { after: 30, resendEvery: 10 };
 /** A cell reports a new epoch before its reply to the command that caused it, so the reply may still come. */
 const replyGrace = 15;
 
-export type Lease = Pick<Presence, "boot" | "epoch">;
+type Lease = Pick<Presence, "boot" | "epoch">;
 
 interface Pending {
   cell: string;

@@ -23,9 +23,9 @@ export const tones = {
   starting: "neutral",
   ready: "good",
 } as const;
-export type State = keyof typeof tones;
+type State = keyof typeof tones;
 
-export interface Situation extends Pick<Member, "revoked" | "clone" | "drained"> {
+interface Situation extends Pick<Member, "revoked" | "clone" | "drained"> {
   presence: Presence | undefined;
   problems: Problem[];
   holdPending: boolean;

@@ -36,7 +36,7 @@ export const lastSeen = sqliteTable("last_seen", {
 });
 
 /** Who decided something about a cell, when and why. */
-export interface Decision {
+interface Decision {
   by: string;
   at: number;
   reason: string;

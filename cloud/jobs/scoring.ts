@@ -15,7 +15,7 @@ const byGateway: ErrorCode[] = ["model_unavailable", "spend_cap"];
 const badOrder: ErrorCode[] = ["program_refused", "invalid_input", "too_large"];
 
 export type Score = "succeeded" | "failed";
-export type Settlement = { score: Score } | { retry: { losses: number } } | { refusal: Failure } | "pending";
+type Settlement = { score: Score } | { retry: { losses: number } } | { refusal: Failure } | "pending";
 
 /** What a closed attempt means for a slot that has no score yet. The first ending to arrive scores, even late. */
 export function settle(

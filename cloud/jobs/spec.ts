@@ -33,7 +33,7 @@ export const stageSchema = z.strictObject({
 });
 export type Stage = z.infer<typeof stageSchema>;
 
-export interface RolloutSpec {
+interface RolloutSpec {
   stages: Stage[];
   /** The incumbent. */
   from: ProgramRef | null;

@@ -8,7 +8,7 @@ export const offlineGrace = 20;
 /** A job that is paused, out of time or rolled back lets a program finish, but starts none. */
 export type Wanted = "yes" | "if_begun" | "no";
 
-export interface Situation {
+interface Situation {
   presence: Presence | undefined;
   offlineSeconds: number;
   /** A forked journal never syncs, so nothing more is to be expected from it. */
@@ -20,7 +20,7 @@ export interface Situation {
   missed: boolean;
 }
 
-export type Remedy = "wait" | "start" | "finish" | { lost: Failure } | { withdrawn: Failure };
+type Remedy = "wait" | "start" | "finish" | { lost: Failure } | { withdrawn: Failure };
 
 /** What to do about an attempt that has no ending in the ledger. */
 export function supervise(

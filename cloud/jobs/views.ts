@@ -27,7 +27,7 @@ export function survey(fleet: Fleet): Survey {
 }
 
 /** One word for people. `state` says only whether and how it ended. */
-export type Status = Job["state"] | "paused" | "rolled_back" | "capped" | "scheduled" | "waiting";
+type Status = Job["state"] | "paused" | "rolled_back" | "capped" | "scheduled" | "waiting";
 
 function statusOf(job: Job, waiting: string | null): Status {
   const { state, paused, cap, rollout } = job;

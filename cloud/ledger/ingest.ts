@@ -1,7 +1,7 @@
 import type { Batch, JournalLine } from "@cellwright/protocol/record/journal";
 import type { Ledger } from "./ledger.ts";
 
-export interface Ingested {
+interface Ingested {
   /** The boot's last record in the ledger, which is what the cell is told. */
   head: { seq: number; hash: string | null };
   /** The first record on which the cell and the ledger are seen to differ. */

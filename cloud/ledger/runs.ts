@@ -1,7 +1,7 @@
 import type { Entry } from "./entry.ts";
 import type { runs } from "./tables.ts";
 
-export type Run = typeof runs.$inferSelect;
+type Run = typeof runs.$inferSelect;
 
 /** Nine records in ten are of these kinds, so reading the ledger backwards finds them as fast as an index. */
 const commonKinds = new Set(["call.started", "call.ended", "step.started", "step.ended", "check", "log"]);

@@ -20,13 +20,13 @@ export interface Broker {
   onRefusal?(listener: (cell: string, error: unknown) => void): void;
 }
 
-export interface Listener {
+interface Listener {
   message(cell: string, message: Up): void;
   batch(cell: string, batch: Batch): void;
   refused(cell: string, error: unknown): void;
 }
 
-export interface Keys {
+interface Keys {
   signingKey: KeyObject;
   keyOf(cell: string): KeyObject | undefined;
 }

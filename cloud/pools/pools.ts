@@ -17,7 +17,7 @@ import { type Pool, pools } from "./tables.ts";
 /** Seconds offline after which a worker is gone. It outlasts a restart of the cloud or a broker. */
 export const goneAfter = 120;
 
-export interface PoolRequest {
+interface PoolRequest {
   name: string;
   size: number;
   labels: Labels;

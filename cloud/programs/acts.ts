@@ -1,7 +1,7 @@
 import type { ProgramKind } from "@cellwright/protocol/programs/program";
 import type { ActOf } from "../ledger/entry.ts";
 
-export interface Saved {
+interface Saved {
   name: string;
   /** From 1. Each was made from the one before. */
   version: number;

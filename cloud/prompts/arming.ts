@@ -8,7 +8,7 @@ import { type Ages, promptTiming } from "./timing.ts";
 /** Seconds. Every cell is offline just after the cloud starts, and that must not close its prompt and ask anew. */
 const absenceIgnoredFor = 20;
 
-export interface ArmingFacts {
+interface ArmingFacts {
   awaiting: { cell: string; job: string }[];
   unclosed: Prompt[];
   presences: Pick<Presences, "get" | "offlineSeconds">;

@@ -43,7 +43,7 @@ export interface Claim {
 }
 
 /** A prompt has a verdict, a request, or a verdict and the reset that came next. */
-export interface Parts {
+interface Parts {
   verdict: VerdictPart | null;
   request: RequestPart | null;
 }

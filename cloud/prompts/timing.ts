@@ -48,7 +48,7 @@ export function escalationDelay({ escalations }: Pick<Prompt, "escalations">, es
   return escalateAfter * 2 ** escalations;
 }
 
-export interface Circumstances {
+interface Circumstances {
   ages: Pick<Ages, "noticed" | "since">;
   escalateAfter: number;
   /** Whether the cell has gone on to another episode. */

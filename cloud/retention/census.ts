@@ -14,7 +14,7 @@ const hashes = /[0-9a-f]{64}/g;
 /** A few milliseconds' work. */
 const entriesPerTurn = 500;
 
-export interface Doomed {
+interface Doomed {
   bytes: number;
   /** Those whose recording it is part of. */
   episodes: string[];

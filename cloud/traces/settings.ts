@@ -7,7 +7,7 @@ export interface SignalSettings {
   intervalMs: number;
 }
 
-export interface TelemetrySettings {
+interface TelemetrySettings {
   traces: SignalSettings | undefined;
   metrics: SignalSettings | undefined;
 }

@@ -1,7 +1,7 @@
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { episodeTime, type Moment } from "./history.ts";
 
-export type Attributes = Record<string, string | number | boolean>;
+type Attributes = Record<string, string | number | boolean>;
 type Given = Record<string, unknown>;
 
 export interface SpanEvent {

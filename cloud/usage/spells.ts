@@ -10,14 +10,14 @@ import { type Stamps, wallTimes } from "../traces/wall-times.ts";
 /** `working` is the rest of an episode: looking, computing, and the simulator's resets. */
 export type Activity = "moving" | "working" | "waiting";
 
-export interface Spell {
+interface Spell {
   activity: Activity;
   start: number;
   end: number;
 }
 
 /** As much of a record as tells what the robot is doing. `id` is that of its call or prompt. */
-export interface Mark extends Stamps {
+interface Mark extends Stamps {
   kind: string;
   id: number | string | null;
   tool: string | null;

@@ -22,7 +22,7 @@ export interface Album {
   atHome?: Shot;
 }
 
-export interface Collector {
+interface Collector {
   setup: ArmSetup;
   tour: Tour;
   detect(image: Image<Uint8Array>): Promise<Corner[]>;

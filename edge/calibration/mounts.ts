@@ -8,7 +8,7 @@ import { mismatch, type Subject, subjectOf } from "./format.ts";
 import type { Choice, Kept, Shelf } from "./shelf.ts";
 
 /** One fresh view from a camera, with the arm at rest. */
-export type Look = (camera: string) => Promise<Glimpse>;
+type Look = (camera: string) => Promise<Glimpse>;
 
 const recalibrate = "Run `cellwright-edge calibrate`";
 

@@ -12,14 +12,14 @@ import { Shelf, writeAll } from "./shelf.ts";
 import type { Station } from "./station.ts";
 import { type Call, Tour } from "./tour.ts";
 
-export interface RunOptions {
+interface RunOptions {
   actor: string;
   progress(text: string): void;
   /** Halts the arm, and leaves the calibration as it was. */
   signal: AbortSignal;
 }
 
-export interface Made {
+interface Made {
   ref: CalibrationRef;
   report: CalibrationReport;
   folder: string;

@@ -15,7 +15,7 @@ const tilts = [0.5, 0.3, 0.42];
 const rolls = [-0.7, 0, 0.7, 0.35, -0.35];
 const ranges = [1, 1.2, 1.1, 0.95];
 
-export interface Aim {
+interface Aim {
   target: Vec3;
   /** From which the whole board is in view. */
   range: number;

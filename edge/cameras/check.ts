@@ -8,7 +8,7 @@ const leastHertz = 10;
 /** As long as a rate is measured over. */
 const watchSeconds = 2;
 
-export interface CameraCheck extends CameraReport {
+interface CameraCheck extends CameraReport {
   /** It works, but not well. */
   warning: Problem | null;
 }

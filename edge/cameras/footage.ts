@@ -12,7 +12,7 @@ const collectMilliseconds = 50;
 /** A minute of one camera, which bounds the memory of a long episode. */
 const framesPerBlob = 240;
 
-export interface FilmParts {
+interface FilmParts {
   cameras: CamerasWithHistory;
   names: readonly string[];
   /** Resolves with the hash once the bytes are safe. */

@@ -8,7 +8,7 @@ import { type ArmProfile, profileSchema } from "@cellwright/protocol/cells/profi
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { editYaml, parseYaml, type YamlEdit } from "@cellwright/protocol/yaml";
 
-export interface InitOptions {
+interface InitOptions {
   from: string;
   name?: string;
   host?: string;

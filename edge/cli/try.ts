@@ -24,7 +24,7 @@ import { Trial, type TrialEpisode } from "../episodes/trial.ts";
 import { openHardware } from "../hardware.ts";
 import { makeRoomForFrames } from "../sim/heap.ts";
 
-export interface TryOptions {
+interface TryOptions {
   task: string;
   episodes: number;
   seed: number;

@@ -26,7 +26,7 @@ import { openRecordedCell } from "./recorded-cell.ts";
 import { bridgeToRos } from "./ros-bridge.ts";
 import { isUnwatched } from "./unwatched.ts";
 
-export interface DaemonOptions {
+interface DaemonOptions {
   folder: string;
   identity: Identity;
   setup: CellSetup;

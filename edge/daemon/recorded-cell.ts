@@ -31,7 +31,7 @@ import { isUnwatched } from "./unwatched.ts";
 /** How much of what it has sent a cell keeps for a restored cloud. Dozens of simulated cells may share a disk. */
 const sentBytes = { physical: 4e9, simulated: 250e6 };
 
-export interface RecordedCellOptions {
+interface RecordedCellOptions {
   name: string;
   folder: string;
   setup: CellSetup;

@@ -17,7 +17,7 @@ const everySeconds = { arm: 0.05, diagnostics: 1 };
 const maxHolds = 10;
 const actor = "person:ros";
 
-export interface BridgeParts extends Pick<RecordedCell, "cell" | "hold"> {
+interface BridgeParts extends Pick<RecordedCell, "cell" | "hold"> {
   name: string;
   rig: ArmRig;
   node: RosNode;

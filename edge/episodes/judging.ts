@@ -15,7 +15,7 @@ const opinionSchema = z.object({
   scores: z.unknown().optional(),
 });
 
-export interface Judges {
+interface Judges {
   world: World;
   program?: ProgramRunner;
   lease: Lease;

@@ -8,7 +8,7 @@ import type { Simulator, Staging, World } from "./world.ts";
 /** A scene that was reset for an episode which is gone serves the next one, if that starts this soon. */
 const freshSeconds = 30;
 
-export interface OperatorWorldParts {
+interface OperatorWorldParts {
   operator: Operator;
   /** Resolves with why the arm could not be parked, or undefined. */
   park(lease: Lease): Promise<string | undefined>;

@@ -27,7 +27,7 @@ const napSeconds = 0.1;
  * Resolves when a node may fire. Meanwhile the cell serves nothing else of the graph's, the task's time limit stands
  * still, and the episode can still be ended.
  */
-export type FiringGate = (next: Place) => Promise<void> | void;
+type FiringGate = (next: Place) => Promise<void> | void;
 
 /** All that a program is told of its cell comes from this. */
 interface KnownSetup {

@@ -14,7 +14,7 @@ const retryMilliseconds = 1000;
 /** About a gigabyte. Past it, the oldest files that the cloud has in full go whatever their age. */
 const usualMaxSegments = 1000;
 
-export interface JournalOptions {
+interface JournalOptions {
   folder: string;
   cell: string;
   boot: string;

@@ -19,7 +19,7 @@ const shedAtOnce = 16;
 const spareBytes = 2e9;
 const sentShedBytes = 8 * 2 ** 20;
 
-export interface OutboxOptions {
+interface OutboxOptions {
   folder: string;
   /** With less than this free on the disk, frames wait in memory instead. */
   minFreeBytes: number;

@@ -11,7 +11,7 @@ const keepMilliseconds = 7 * 24 * 3600 * 1000;
 /** A file takes at least a block of the disk. */
 const blockBytes = 4096;
 
-export interface Courier {
+interface Courier {
   /** Those of `hashes` that the cloud does not have. */
   lacking(hashes: string[]): Promise<string[]>;
   upload(hash: string, bytes: Buffer): Promise<void>;

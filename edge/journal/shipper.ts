@@ -12,7 +12,7 @@ const keepMilliseconds = 7 * 24 * 3600 * 1000;
 /** Room for the seal and MQTT's own header. */
 const maxBatchBytes = maxMessageBytes - 1024;
 
-export interface ShipperParts {
+interface ShipperParts {
   journal: Journal;
   send(lines: string[]): void;
   /** Called when the cloud comes to have every record. */

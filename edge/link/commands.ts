@@ -10,7 +10,7 @@ import { sandboxLimits } from "../sandbox/messages.ts";
 /** The cloud repeats a command for seconds, not minutes, and any later copy is past its deadline. */
 const rememberSeconds = 60;
 
-export interface CommandParts {
+interface CommandParts {
   cell: Cell;
   boot: string;
   /** The clock that deadlines are on. */

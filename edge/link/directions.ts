@@ -9,7 +9,7 @@ import { type Identity, loadIdentity, saveIdentity } from "./identity.ts";
 /** Seconds without a link before the first question, and between questions. */
 const patience = { first: 3, later: 10 };
 
-export interface DirectionsParts {
+interface DirectionsParts {
   folder: string;
   identity: Identity;
   routes: Pick<CloudRoutes, "send">;

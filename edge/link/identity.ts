@@ -22,7 +22,7 @@ const storedSchema = enrolReplySchema.extend({
   /** The hash of the token's secret, so that a token left in the environment is not tried again. */
   token: hashSchema,
 });
-export type StoredIdentity = z.infer<typeof storedSchema>;
+type StoredIdentity = z.infer<typeof storedSchema>;
 
 /** Who a cell is, and which cloud it answers to. */
 export interface Identity extends StoredIdentity {

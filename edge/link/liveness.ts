@@ -10,7 +10,7 @@ import type { Lease } from "../robot/lease.ts";
 /** Hand control that makes no call for this long is finished, so that the cell comes free. */
 const handIdleSeconds = 600;
 
-export interface LivenessParts {
+interface LivenessParts {
   cell: Cell;
   boot: string;
   clock: Clock;

@@ -15,7 +15,7 @@ import { RecordedModels } from "./recorded-models.ts";
 import { RecordedRobot } from "./recorded-robot.ts";
 import { gapsIn, type Recorded, type Recording, runOf } from "./recording.ts";
 
-export interface Changes {
+interface Changes {
   program?: Program & { name: string };
   params?: Params;
 }

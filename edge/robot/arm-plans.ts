@@ -21,7 +21,7 @@ import { describeRefusal, type Refusal } from "./gate/refusal.ts";
 
 export type MotionCall = ToolCall<"move_pose" | "move_joints" | "gripper">;
 
-export interface PlannedMotion extends Permit {
+interface PlannedMotion extends Permit {
   motion: Motion;
 }
 

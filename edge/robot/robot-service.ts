@@ -42,7 +42,7 @@ export interface CallResult {
   stored: unknown;
 }
 
-export interface RobotParts {
+interface RobotParts {
   backend: Backend;
   safety: Safety;
   senses?: Senses;

@@ -9,7 +9,7 @@ import { Interlock, type Latch } from "./interlock.ts";
 
 const faultCodes: readonly ErrorCode[] = ["collision", "emergency_stop", "arm_fault"];
 
-export interface SafetyParts {
+interface SafetyParts {
   backend: Backend;
   recorder: Recorder;
   realClock: Clock;
@@ -18,7 +18,7 @@ export interface SafetyParts {
   latch?: Latch;
 }
 
-export interface Arming {
+interface Arming {
   seconds: number;
   clears: readonly string[];
   /** Arming a physical cell never clears a fault of its controller: only `recover` does. */

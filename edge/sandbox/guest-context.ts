@@ -8,7 +8,7 @@ export interface HostChannel {
 
 const label = (name: unknown) => String(name).slice(0, 200);
 
-export interface Steps {
+interface Steps {
   /** The number of a new step. */
   next(): number;
   /** The step that holds whatever is in no `ctx.step`. */

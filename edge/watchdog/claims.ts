@@ -6,7 +6,7 @@ import { connect, createServer } from "node:net";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { type ArmAddress, longestSocketPath } from "./address.ts";
 
-export type Role = "daemon" | "watchdog";
+type Role = "daemon" | "watchdog";
 
 /** Both are missing if the holder is too busy or frozen to answer. Only a watchdog has a socket. */
 export interface Holder {

@@ -24,10 +24,7 @@ interface Readings {
 }
 
 /** `daemon` and `watchdog` are the processes on this PC that have the arm. */
-export type XArmProbe = { daemon?: Holder; watchdog?: Holder } & (
-  | Readings
-  | { reachable: false; error: Failure }
-);
+type XArmProbe = { daemon?: Holder; watchdog?: Holder } & (Readings | { reachable: false; error: Failure });
 
 const { version, serials, state, errors, joints, pose } = Register;
 const harmless: readonly number[] = [version, serials, state, errors, joints, pose];

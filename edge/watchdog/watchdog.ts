@@ -6,7 +6,7 @@ import { type ArmAddress, socketPath } from "./address.ts";
 import { claimArm } from "./claims.ts";
 import { Session } from "./session.ts";
 
-export interface Watchdog {
+interface Watchdog {
   socket: string;
   /** Stops the arm if a daemon is connected, and resolves once that is confirmed or given up on. */
   close(): Promise<void>;

@@ -10,7 +10,7 @@ const prefixBytes = 5;
 
 const headerSchema = z.object({ dtype: z.string().max(40), shape: z.array(z.int().min(0)).max(32) });
 
-export interface Shaped {
+interface Shaped {
   shape: number[];
   data: TypedArray;
 }

@@ -6,7 +6,7 @@ import { spell } from "./renames.ts";
 
 type Files = Record<string, string>;
 
-export interface FileChange {
+interface FileChange {
   path: string;
   change: "added" | "removed" | "changed";
   /** A graph is listed here only if one side of it cannot be read. */

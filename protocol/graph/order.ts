@@ -2,7 +2,7 @@ import { groupBy } from "../group-by.ts";
 import type { Link } from "./links.ts";
 
 /** For each node, those that its wires lead to. */
-export type Next = Map<string, string[]>;
+type Next = Map<string, string[]>;
 
 export function successors(links: Pick<Link, "from" | "to">[]): Next {
   const groups = [...groupBy(links, ({ from }) => from.node)];

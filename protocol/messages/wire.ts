@@ -23,7 +23,7 @@ export const linkTiming = {
 };
 
 /** A cell's MQTT client id is its name. It subscribes to `down` and publishes the other two. */
-export type Channel = "down" | "up" | "journal";
+type Channel = "down" | "up" | "journal";
 
 export function topicOf(cell: string, channel: Channel): string {
   return `cellwright/${cell}/${channel}`;

@@ -9,7 +9,7 @@ export function stoppingCheck(reason: Failure | null): { name: string; measured:
 }
 
 /** The same program on the same scene, with checks lifted. */
-export interface Replay extends Pick<Ending, "reason" | "verdict"> {
+interface Replay extends Pick<Ending, "reason" | "verdict"> {
   outcome: Ending["outcome"] | null;
   /** The checks that failed and were let through, in order. */
   lifted: readonly { name: string; measured: number | null }[];

@@ -1,5 +1,5 @@
 /** What an episode of following an instruction is scored from. Places may be points, or the ids of viewpoints. */
-export interface Journey<Place> {
+interface Journey<Place> {
   /** Where the robot was, from its start to its end, and the metres that it travelled. */
   route: readonly Place[];
   travelled: number;
@@ -11,7 +11,7 @@ export interface Journey<Place> {
   successDistance: number;
 }
 
-export type NavigationScores = Record<"success" | "oracle_success" | "spl" | "ndtw" | "sdtw", number>;
+type NavigationScores = Record<"success" | "oracle_success" | "spl" | "ndtw" | "sdtw", number>;
 
 /** The least total distance over all ways of pairing two sequences in order, leaving nothing out. */
 export function warpDistance<Place>(

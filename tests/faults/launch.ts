@@ -15,7 +15,7 @@ export interface Run {
 }
 
 /** `fingerprint` is that of the last seed counted. */
-export type Report = Tally & { fingerprint: string; plantedBug?: string };
+type Report = Tally & { fingerprint: string; plantedBug?: string };
 
 /** Runs seeds in a process of their own, and yields its reports as they come. */
 export async function* launch(worker: string, run: Run) {

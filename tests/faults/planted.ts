@@ -1,5 +1,5 @@
 /** One expression of the product, and a wrong one in its place. */
-export interface PlantedBug {
+interface PlantedBug {
   file: string;
   right: string;
   wrong: string;

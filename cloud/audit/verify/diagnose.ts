@@ -5,7 +5,7 @@ import { finding } from "./finding.ts";
 import type { Line } from "./lines.ts";
 import type { Progress } from "./progress.ts";
 
-export interface Misfit {
+interface Misfit {
   line: Line;
   progress: Progress;
   /** The lines after it. */

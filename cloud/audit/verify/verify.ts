@@ -8,7 +8,7 @@ import type { Line } from "./lines.ts";
 import { Progress } from "./progress.ts";
 import { type Restore, readRestore, unaccepted, wasLeftBehind } from "./restores.ts";
 
-export interface Trust {
+interface Trust {
   /** The file's name, for messages. */
   name: string;
   /** The fingerprint that the cloud's key must have. */

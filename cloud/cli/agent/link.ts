@@ -6,7 +6,7 @@ import { type AgentClient, connectAgent } from "../../lab/assignments/client.ts"
 import { heartbeatSeconds } from "../../lab/assignments/wire.ts";
 import type { Notes } from "./notebook.ts";
 
-export type Standing = Awaited<ReturnType<AgentClient["heartbeat"]["mutate"]>>;
+type Standing = Awaited<ReturnType<AgentClient["heartbeat"]["mutate"]>>;
 
 /** Fifty of the longest messages stay under the cloud's limit on a request. */
 const limits = { characters: 16_000, batch: 50, queued: 10_000 };

@@ -5,7 +5,7 @@ import { along } from "../stats/scales.ts";
 import { axisOver, boundsOf } from "./axis.ts";
 import "./margins.css";
 
-export type CheckMargins = Outputs["reports"]["margins"][number];
+type CheckMargins = Outputs["reports"]["margins"][number];
 
 /** How near each of a program's checks came to its limits, each on a scale of its own. */
 export function Margins({ checks }: { checks: CheckMargins[] }) {

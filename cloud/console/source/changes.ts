@@ -8,7 +8,7 @@ export type Line =
   /** Unchanged lines that are left out. */
   | { kind: "gap"; text: string };
 
-export interface FileChange {
+interface FileChange {
   path: string;
   status: "added" | "removed" | "changed";
   added: number;

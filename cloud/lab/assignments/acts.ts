@@ -34,7 +34,7 @@ export interface MemoryFile {
   bytes: number;
 }
 
-export interface Answered {
+interface Answered {
   call: string;
   tool: string;
   seconds: number;

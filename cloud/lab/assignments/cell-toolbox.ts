@@ -7,7 +7,7 @@ import { z } from "zod";
 import { type AgentImage, type AgentTool, agentTool, type Toolbox } from "./employer.ts";
 
 /** Makes one hand call, and resolves with the cell's result. */
-export type HandCall = (
+type HandCall = (
   call: { tool: string; args: unknown },
   context: { cause: Cause; signal: AbortSignal },
 ) => Promise<unknown>;

@@ -16,7 +16,7 @@ import type { Desk } from "./wire.ts";
 export const isNotHeld = (error: unknown) => ["conflict", "busy"].includes(toFailure(error).code);
 
 /** One person's hand control of one cell. */
-export interface HandControl {
+interface HandControl {
   /** What the cell is, so far as is known now. */
   offer(): Offer | undefined;
   call(call: { tool: string; args: unknown }): Promise<unknown>;

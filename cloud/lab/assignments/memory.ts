@@ -17,7 +17,7 @@ export const memoryChangeSchema = z.object({
   /** Null removes the file. */
   text: z.string().nullable(),
 });
-export type MemoryChange = z.infer<typeof memoryChangeSchema>;
+type MemoryChange = z.infer<typeof memoryChangeSchema>;
 
 type Files = ReadonlyMap<string, MemoryFile>;
 

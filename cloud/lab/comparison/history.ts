@@ -8,7 +8,7 @@ import { type Db, prepared } from "../../store/connect.ts";
 import { resultsOf, whyUnscored } from "../scores.ts";
 import { type ComparisonRow, comparisons } from "./tables.ts";
 
-export type Pair = Record<"baseline" | "candidate", { episode: string; score: number }>;
+type Pair = Record<"baseline" | "candidate", { episode: string; score: number }>;
 
 /** What has become of a comparison so far. */
 export interface History extends Pick<ComparisonRow, "spec"> {

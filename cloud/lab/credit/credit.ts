@@ -17,12 +17,12 @@ const limits = { failures: 60, flips: 12, partings: 3, firings: 2000, kept: 2000
 const leastFlip = 0.1;
 
 /** `scene` is its place in the search's order of scenes, which says nothing of its seed. */
-export type Played = Episode & { scene: number; worth: number };
+type Played = Episode & { scene: number; worth: number };
 
 const losses = new Map<string, Loss>();
 const partings = new Map<string, ReturnType<typeof partingOf>>();
 
-export type Credit = Awaited<ReturnType<typeof creditBetween>>;
+type Credit = Awaited<ReturnType<typeof creditBetween>>;
 
 /** Why a candidate fails and what its edit changed, from search scenes alone. It is worked out only when asked for. */
 export function creditOf(core: Core, search: string, candidate: number): Promise<Credit> {

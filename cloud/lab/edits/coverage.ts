@@ -4,7 +4,7 @@ import { targetOf } from "./classify.ts";
 import { type Axis, axes, type Edit } from "./edit.ts";
 import { structureOf } from "./structure.ts";
 
-export interface Coverage {
+interface Coverage {
   /** Every axis, with how many edits touched it. */
   axes: { axis: Axis; edits: number }[];
   /** The baseline's nodes, states, parameters and files, then those that edits added. `axis` is a parameter's. */

@@ -75,7 +75,7 @@ export const replies = {
 };
 export type Replies = { [Role in keyof typeof replies]: z.infer<(typeof replies)[Role]> };
 
-export interface Lesson {
+interface Lesson {
   iteration: number;
   name: string;
   /** The proposer's word. `axes` are from the diff, and are empty for an experiment that never ran. */

@@ -2,7 +2,7 @@ import type { StopVerdict } from "@cellwright/protocol/rules/replays";
 import { figure, limitText } from "./brief.ts";
 
 /** One check over many runs. Each run gives its first failure, or else its closest pass. */
-export interface CheckTally {
+interface CheckTally {
   name: string;
   /** How many runs reached it. */
   runs: number;

@@ -98,7 +98,7 @@ function stopVerdicts(db: Db, chosen: SQL | undefined): StopVerdict[] {
 }
 
 /** Episodes by id, or those of some jobs, perhaps of one version of the program. */
-export type RunFilter = readonly string[] | { jobs: readonly string[]; programHash?: string };
+type RunFilter = readonly string[] | { jobs: readonly string[]; programHash?: string };
 
 /** Each check's margins over the chosen runs. Replays are not runs: they are found, and counted apart. */
 export function marginsOf(db: Db, filter: RunFilter): CheckMargins[] {

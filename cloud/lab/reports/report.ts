@@ -18,7 +18,7 @@ const maxFrames = 3;
 /** An error in setting a scene up may describe that scene. */
 const mayDescribeScene: ErrorCode[] = ["invalid_input", "internal"];
 
-export interface ReportInput {
+interface ReportInput {
   episode: Pick<
     Episode,
     "id" | "state" | "phase" | "outcome" | "reason" | "verdict" | "judgements" | "seconds"

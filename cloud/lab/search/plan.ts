@@ -18,7 +18,7 @@ export type Step =
   | { ablate: true }
   | { end: SearchEnd };
 
-export interface Situation {
+interface Situation {
   history: History;
   used: Used;
   confirmation: ComparisonRow | null;

@@ -13,7 +13,7 @@ import type { Ending, Turns } from "./turns.ts";
 const maxReplyBytes = 256 * 1024;
 
 /** What came of an agent's latest submission. With no tries left, its turn is over and its assignment closed. */
-export type Outcome = { candidate: number } | { failure: TurnFailure; triesLeft: number };
+type Outcome = { candidate: number } | { failure: TurnFailure; triesLeft: number };
 
 export const isSmoking = ({ open, tries }: TurnRow) => open && tries.length > 0 && !tries.at(-1)?.failure;
 

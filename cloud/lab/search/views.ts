@@ -13,7 +13,7 @@ import { whyWait } from "./plan.ts";
 import { raceOf } from "./selection.ts";
 
 export type Search = ReturnType<typeof describeSearch>;
-export type SearchTree = ReturnType<typeof treeOf>;
+type SearchTree = ReturnType<typeof treeOf>;
 export type TreeNode = SearchTree["candidates"][number];
 
 /** Null until the winner is frozen. While it is being confirmed, as things stand. Gains are from -1 to 1. */

@@ -9,7 +9,7 @@ export type Verdict = "confirmed" | "directional" | "no gain";
  * Each program's scores on the same scenes, in an order fixed before any was run, up to its first scene without
  * a score. Taking pairs in the order in which they finish would favour whichever outcome is quicker.
  */
-export interface Pairs {
+interface Pairs {
   baseline: readonly number[];
   candidate: readonly number[];
 }

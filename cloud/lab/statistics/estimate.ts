@@ -2,13 +2,13 @@ import { type Split, splitBudget } from "./budget.ts";
 import { detectableGain, type Noise } from "./power.ts";
 import { differencesOf, meanOf, sumOf } from "./scores.ts";
 
-export interface Pilot extends Noise {
+interface Pilot extends Noise {
   /** Of one episode, from start to start on one cell. */
   seconds: number;
   cost: number;
 }
 
-export interface Estimate {
+interface Estimate {
   split: Split;
   /** If the whole cap is spent. The proposer's own time and cost are not in them. */
   seconds: number;

@@ -13,7 +13,7 @@ export interface Scored {
   scores: readonly number[];
 }
 
-export interface Gain {
+interface Gain {
   /** The best estimate of the true gain over the baseline, and its standard error. Rank by this. */
   gain: number;
   error: number;

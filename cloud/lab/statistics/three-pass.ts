@@ -10,12 +10,12 @@ export const passes = 3;
 const threePassLabel = "three reruns on the search's own scenes: not a test, and not held out";
 
 /** The mean of the passes' means, and their sample deviation. */
-export interface Band {
+interface Band {
   mean: number;
   deviation: number;
 }
 
-export interface ThreePass {
+interface ThreePass {
   verdict: Exclude<Verdict, "confirmed">;
   gain: number;
   baseline: Band;

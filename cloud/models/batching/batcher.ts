@@ -4,7 +4,7 @@ import type { Timers } from "./timers.ts";
 
 export type Result<Output> = { output: Output } | { error: unknown };
 
-export interface BatchLimits {
+interface BatchLimits {
   batch: Room;
   /** Batches that the model works on at once. */
   lanes: number;
@@ -12,7 +12,7 @@ export interface BatchLimits {
   deadline: number;
 }
 
-export interface BatcherParts<Input, Output> {
+interface BatcherParts<Input, Output> {
   timers: Timers;
   queue: Room;
   /** Read afresh for each batch. */

@@ -10,7 +10,7 @@ const codes = [
 export const markerCells = 6;
 
 /** A block of cells, counted from the marker's top left. */
-export interface Block {
+interface Block {
   left: number;
   top: number;
   width: number;

@@ -15,7 +15,7 @@ export const fingersSchema = z.object({
   /** The grey level just inside the outline. */
   shade: z.number(),
 });
-export type Fingers = z.infer<typeof fingersSchema>;
+type Fingers = z.infer<typeof fingersSchema>;
 
 type Picture = Image<Uint8Array>;
 

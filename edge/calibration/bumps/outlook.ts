@@ -26,7 +26,7 @@ import { findTableTop } from "./table-top.ts";
 
 /** A point of the robot's surface as a camera measured it, in the frame of its link. Link 0 is the base. */
 const landmarkSchema = z.object({ link: z.int().min(0), point: vec3Schema, normal: vec3Schema });
-export type Landmark = z.infer<typeof landmarkSchema>;
+type Landmark = z.infer<typeof landmarkSchema>;
 
 /** The things in a camera's view that stay put or whose pose is known. Its own depth errors are in them. */
 export const outlookSchema = z.object({

@@ -20,7 +20,7 @@ import { framesOf, type Glimpse, type Outlook, squareOn } from "./outlook.ts";
 import { findTableTop, type TableTop } from "./table-top.ts";
 
 /** How far a camera's view has moved since its outlook was taken. */
-export interface Shift {
+interface Shift {
   /** Metres per metre of range. Infinite when what should be in view is gone. */
   share: number;
   /** What shows it. */

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Image } from "@cellwright/protocol/tools/results";
 
-export type Pixel = readonly [u: number, v: number];
+type Pixel = readonly [u: number, v: number];
 
 export interface Marker {
   id: number;

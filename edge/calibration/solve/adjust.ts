@@ -15,7 +15,7 @@ export interface WeighedView extends WristView {
 }
 
 /** Standard deviations of a flange pose along each axis, in metres and radians. */
-export interface RobotNoise {
+interface RobotNoise {
   shift: number;
   turn: number;
 }

@@ -14,7 +14,7 @@ import { missesOf, pixelErrors, residualsOf } from "./sighting.ts";
 import { type AlignedDepth, tableNormal } from "./table-normal.ts";
 
 /** Pictures from a camera that stood still, of a board that lay still. */
-export interface FixedCapture {
+interface FixedCapture {
   intrinsics: Intrinsics;
   /** The board's points in its own frame. */
   board: readonly Vec3[];

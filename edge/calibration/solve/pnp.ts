@@ -28,7 +28,7 @@ const minCorners = 6;
 const maxNoisePx = 2;
 
 /** A camera in the board's frame, and the sum of its squared errors. */
-export interface PoseFit {
+interface PoseFit {
   camera: Pose;
   cost: number;
 }

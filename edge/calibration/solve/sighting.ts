@@ -14,7 +14,7 @@ export interface Sighting {
 }
 
 /** How far one corner is from where a pose puts it. */
-export interface Miss {
+interface Miss {
   px: number;
   mm: number;
 }

@@ -4,7 +4,7 @@ import { imageType } from "./images.ts";
 import { extrinsicsType, infoType } from "./lenses.ts";
 
 /** A driver's topics. Colour has a list for each, newest generation first. */
-export interface Topics {
+interface Topics {
   color: string[];
   colorInfo: string[];
   depth: string;

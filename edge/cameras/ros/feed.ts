@@ -13,7 +13,7 @@ import { type Pair, Pairing } from "./pairing.ts";
 
 const rateSeconds = 2;
 
-export interface FeedOptions {
+interface FeedOptions {
   name: string;
   source: CameraSource;
   described: Optics;
@@ -23,7 +23,7 @@ export interface FeedOptions {
 }
 
 /** A pair that may be trusted. Its pixels are converted only on demand, since most are never looked at. */
-export interface GoodPair extends Pair {
+interface GoodPair extends Pair {
   optics: Optics;
   alignedDepth(): RawFrame["depth"];
 }

@@ -7,7 +7,7 @@ import type { ImageMessage } from "./images.ts";
 export const infoType = "sensor_msgs/msg/CameraInfo";
 export const extrinsicsType = "realsense2_camera_msgs/msg/Extrinsics";
 
-export interface InfoMessage {
+interface InfoMessage {
   width: number;
   height: number;
   distortion_model: string;
@@ -16,7 +16,7 @@ export interface InfoMessage {
   k: ArrayLike<number>;
 }
 
-export interface ExtrinsicsMessage {
+interface ExtrinsicsMessage {
   /** Column by column, unlike every other matrix in ROS. */
   rotation: ArrayLike<number>;
   translation: ArrayLike<number>;

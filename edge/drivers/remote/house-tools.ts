@@ -16,7 +16,7 @@ type Tool = keyof typeof houseArguments;
 type Call = { [Name in Tool]: { tool: Name; args: z.infer<(typeof houseArguments)[Name]> } }[Tool];
 
 /** One environment's robot in one episode, in the base frame. */
-export interface Walker {
+interface Walker {
   briefing: HouseResults["briefing"];
   stance(): Stance;
   /** Where a server draws only certain directions, each sight is the nearest of them, and says which that is. */

@@ -13,7 +13,7 @@ export function requireRos(profile: ArmProfile, find = findInstallation): Instal
   return installation;
 }
 
-export interface RosCheck {
+interface RosCheck {
   needed: boolean;
   /** What was found, such as "ROS 2 humble, rclnodejs 2.2.0". */
   found: string | null;

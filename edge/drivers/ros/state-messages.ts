@@ -44,7 +44,7 @@ export function transforms(setup: ArmSetup, ros: RosSettings, { joints }: ArmSta
 
 const levels = { ok: 0, warn: 1, error: 2 };
 
-export interface Condition {
+interface Condition {
   cell: string;
   armed: boolean;
   holds: string[];

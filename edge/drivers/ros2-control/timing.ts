@@ -11,7 +11,7 @@ const shortestRamps = { usual: 0.2, gentle: 0.5 };
 /** Seconds between points. At 0.25 m/s that is the gate's own spacing. */
 const pointInterval = 0.02;
 
-export interface Stretch {
+interface Stretch {
   /** From 0 to 1. */
   path: readonly Knot[];
   /** The least time that it may take at a steady speed. */

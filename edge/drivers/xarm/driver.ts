@@ -15,7 +15,7 @@ import { Link } from "./link.ts";
 import { Register, request, State } from "./registers.ts";
 import { runMotion } from "./run-motion.ts";
 
-export interface XArmOptions {
+interface XArmOptions {
   /** Opens the command port. Called on first use, and again after a lost connection. */
   connect: () => Promise<ByteStream>;
   clock: Clock;

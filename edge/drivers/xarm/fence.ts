@@ -7,7 +7,7 @@ import { Register, type Request, request } from "./registers.ts";
 import { decodeFloats, encodeFloats, millimetresPerMetre, turnRadius } from "./values.ts";
 
 /** In the control box's units. */
-export interface Fence {
+interface Fence {
   /** Whole millimetres: x max, x min, y max, y min, z max, z min. */
   boundary: number[];
   /** Millimetres a second. */

@@ -19,7 +19,7 @@ import type { Guard, Link } from "./link.ts";
 import type { Request } from "./registers.ts";
 import { isAtLeast, type Version } from "./values.ts";
 
-export interface GripperReading extends GripperState {
+interface GripperReading extends GripperState {
   pulses: number;
   /** A `G2Status`, or undefined on firmware that has none. */
   status: number | undefined;

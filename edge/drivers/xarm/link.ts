@@ -4,7 +4,7 @@ import type { ByteStream } from "../byte-stream.ts";
 import { encodeFrame, Flag, type Frame, FrameReader, privateProtocol } from "./frames.ts";
 import { Register, type Request, request, State } from "./registers.ts";
 
-export interface Reply {
+interface Reply {
   flags: number;
   data: Buffer;
 }

@@ -18,7 +18,7 @@ interface Watcher {
   ended(node: NodeInstance, failure?: GraphFailure): void;
 }
 
-export interface Running extends Linking {
+interface Running extends Linking {
   /** The outermost graph's file. */
   file: string;
   watcher?: Watcher;

@@ -16,7 +16,7 @@ import {
 import type { Frontier } from "./frontiers.ts";
 import type { ValueMap } from "./value-map.ts";
 
-export interface Target extends Stance {
+interface Target extends Stance {
   frontier: Vec3;
 }
 

@@ -78,7 +78,7 @@ export function routesFrom({ places }: PlaceMap, start: number): Map<number, Rou
   return routes;
 }
 
-export interface Route {
+interface Route {
   length: number;
   places: number[];
 }

@@ -1,6 +1,6 @@
 import { textOf } from "../nodes/parts/template.ts";
 
-export interface Reply {
+interface Reply {
   thought: string | undefined;
   plan: string | undefined;
   /** A capital letter, which may be none of those offered. */

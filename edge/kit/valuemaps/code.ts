@@ -16,7 +16,7 @@ import { findNamed } from "./names.ts";
 import { boundsOf, type SeenObject } from "./objects.ts";
 
 /** All that a map's code may know. */
-export interface Situation {
+interface Situation {
   objects: readonly SeenObject[];
   tcp: Pose;
   open: boolean;

@@ -8,7 +8,7 @@ import { readerOf, type ValueMaps } from "./maps.ts";
 import type { Grip } from "./objects.ts";
 import { gripperSlack, type Route } from "./route.ts";
 
-export interface Waypoint {
+interface Waypoint {
   pose: Pose;
   /** On the way here, as a multiple of the usual speed. */
   velocity: number;

@@ -30,7 +30,7 @@ export function furthestTravel(levers: readonly number[], from: Joints, to: Join
 }
 
 /** How far any point can move between two postures, and how far it can bow from a straight line meanwhile. */
-export interface Stretch {
+interface Stretch {
   travel: number;
   bow: number;
 }

@@ -8,7 +8,7 @@ const maxStray = margin / 2;
 /** 5 mm halved five times is 0.16 mm. Joints that still curve over that are at a singularity. */
 const maxHalvings = 5;
 
-export interface Line {
+interface Line {
   /** The joints nearest `seed` that put the tool this far along the line. */
   solve(along: number, seed: Joints): Joints | undefined;
   levers: readonly number[];

@@ -14,7 +14,7 @@ const privateProtocols = [2, 3];
 const Feedback = { started: 1, ended: 2 } as const;
 
 /** What a command link needs of its control box. */
-export interface LinkHost {
+interface LinkHost {
   catchUp(): void;
   microseconds(): number;
 }

@@ -21,7 +21,7 @@ export const reportStreams = {
 } as const;
 export type ReportKind = keyof typeof reportStreams;
 
-export interface Snapshot {
+interface Snapshot {
   microseconds: number;
   state: number;
   mode: number;

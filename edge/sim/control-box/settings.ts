@@ -26,7 +26,7 @@ export interface Settings {
   reduced: Caps | undefined;
 }
 
-export interface Caps {
+interface Caps {
   tcpSpeed: number;
   jointSpeed: number;
   ranges: readonly Range[];

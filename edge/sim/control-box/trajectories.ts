@@ -98,7 +98,7 @@ export class PathTrajectory implements Trajectory {
 }
 
 /** Where one step at a velocity leads from `joints`. */
-export type Drift = (joints: Joints, velocity: readonly number[], seconds: number) => Joints | undefined;
+type Drift = (joints: Joints, velocity: readonly number[], seconds: number) => Joints | undefined;
 
 export const jointDrift = (joints: Joints, velocity: readonly number[], seconds: number): Joints =>
   joints.map((angle, index) => angle + (velocity[index] ?? 0) * seconds);

@@ -18,7 +18,7 @@ import {
   span,
 } from "./plane.ts";
 
-export type Side = "left" | "right";
+type Side = "left" | "right";
 
 /** One clause of an instruction, `at` so many metres along its path. */
 export type Direction = { at: number } & (

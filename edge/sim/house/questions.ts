@@ -22,7 +22,7 @@ export interface Question {
  * A question whose answer is drawn first, evenly from its choices, and the house then furnished to make it true.
  * That way nothing in the words, or in what houses are usually like, favours a choice.
  */
-export interface Draft {
+interface Draft {
   orders: Order[];
   ask(house: House): Question | undefined;
 }

@@ -9,7 +9,7 @@ import type { Prop } from "./solids.ts";
 import { type Fit, findFit, friction, isHome, leadIn, type Studded, slide } from "./stud-fit.ts";
 
 /** Two props, of which the upper could be pressed onto the lower. The model has a weld for each, in order. */
-export interface StudPair {
+interface StudPair {
   upper: Studded & { prop: number };
   lower: Studded & { prop: number };
 }

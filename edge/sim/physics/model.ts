@@ -9,7 +9,7 @@ import { fingerSolids, palm } from "./gripper-solids.ts";
 import { driveOf, fingerInertia, padFriction, servoGains, timestep } from "./servos.ts";
 import { cameraHousing, capsule, type Prop, type Solid, volume } from "./solids.ts";
 
-export interface Model {
+interface Model {
   /** MJCF. It holds numbers only, so no name that a user chose can alter it. */
   xml: string;
   /** Whose each of MuJoCo's bodies is. Both fingers and the slide that carries them are one party. */

@@ -6,7 +6,7 @@ import { describeMessage } from "./describe.ts";
 import type { Loop } from "./loop.ts";
 
 /** The chance that each befalls a message. */
-export interface Weather {
+interface Weather {
   lost: number;
   duplicated: number;
   delayed: number;

@@ -1,4 +1,4 @@
-export interface History<State> {
+interface History<State> {
   past: State[];
   present: State;
   future: State[];

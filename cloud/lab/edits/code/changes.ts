@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 import type { CodeLine } from "./link.ts";
 
 /** Lines that went and came in one place. */
-export interface Hunk {
+interface Hunk {
   /** The line before it, and which of the lines like that one it is. */
   after: string;
   removed: CodeLine[];

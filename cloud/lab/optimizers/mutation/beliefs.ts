@@ -17,7 +17,7 @@ export interface Belief extends Odds {
 }
 
 /** One candidate against its parent, on the scenes that both have met. */
-export interface Trial {
+interface Trial {
   changes: string[];
   before: readonly number[];
   after: readonly number[];

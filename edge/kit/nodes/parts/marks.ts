@@ -7,7 +7,7 @@ const glyphs = [
   "65555 25552 65644 25563 65655 34216 72222 55557 55552 55775 55255 55222 71247",
 ].flatMap((line) => line.split(" "));
 
-export interface Mark {
+interface Mark {
   pixel: readonly [u: number, v: number];
   /** A number, or capital letters. */
   label: number | string;

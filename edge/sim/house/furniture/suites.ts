@@ -2,7 +2,7 @@ import type { RoomKind } from "../layout.ts";
 import type { Label } from "./catalogue.ts";
 
 /** A piece of a suite: how far its middle is along the wall and its back from the wall, and its quarter turns. */
-export type Piece = readonly [label: Label, along: number, out: number, quarters?: number];
+type Piece = readonly [label: Label, along: number, out: number, quarters?: number];
 
 /** Things that are placed together. */
 export interface Suite {
