@@ -43,8 +43,9 @@ export async function deploy(nameOrPath: string, options: DeployOptions): Promis
 
   const ended = await waitFor(created.id, cloud.token);
   const trouble = troubleWith(ended);
-  if (!trouble) return reportDeployment(ended, ended.failed > 0 ? findFailures(ended.id) : undefined);
-  const { id, state, status, reason, rollout, episodes, succeeded } = ended;
+  const { id, state, status, reason, rollout, episodes, done, succeeded } = ended;
+  // A rollout's `done` also counts the incumbent's successes.
+  if (!trouble) return reportDeployment(ended, !rollout && succeeded < done ? findFailures(id) : undefined);
   const message = `Deployment ${id} ${trouble}: ${describeProgress(ended)}`;
   const code = (rollout?.rolledBack ?? reason)?.code ?? "halted";
   throw new CellwrightError(code, message, { id, state, status, episodes, succeeded });
