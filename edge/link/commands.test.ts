@@ -123,3 +123,10 @@ test("hand control halts within 2 s of the last heartbeat, and an old heartbeat 
   liveness.announce();
   expect(sent.at(-1)).toMatchObject({ ready: false, episode: null });
 });
+
+test("a person drives their hand episode through any of their tokens", async () => {
+  const { commands, command, travelled } = await underHand();
+  expect((await commands.answer(command(nudge, { actor: "person:adam/ci" }))).error.code).toBe("busy");
+  expect((await commands.answer(command(nudge, { actor: "person:ada/ci" }))).error).toBeUndefined();
+  expect(await travelled()).toBeCloseTo(0.01, 4);
+});

@@ -2,6 +2,7 @@ import type { Clock } from "@cellwright/protocol/clock";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import type { Command, Request } from "@cellwright/protocol/messages/down";
 import type { Reply } from "@cellwright/protocol/messages/up";
+import { personOf } from "@cellwright/protocol/rules/roles";
 import { storedImages } from "@cellwright/protocol/tools/images";
 import type { Cell } from "../cell.ts";
 import type { Recorder } from "../journal/recorder.ts";
@@ -123,7 +124,8 @@ export class Commands {
       );
     }
     const { episode } = cell;
-    const isDriver = episode?.lease.terms.remote && episode.lease.terms.cause.actor === command.actor;
+    const isDriver =
+      episode?.lease.terms.remote && personOf(episode.lease.terms.cause.actor) === personOf(command.actor);
     const isUnderWay = isDriver && command.epoch === episode.lease.epoch && !episode.lease.signal.aborted;
     if (tool === "status" && !isUnderWay) return cell.robot.status();
     this.#requireEpoch(command);
