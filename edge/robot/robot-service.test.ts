@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { until } from "@cellwright/host/fixtures/waits";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, test, vi } from "vitest";
@@ -174,7 +175,19 @@ test("a collision latches a fault, which a simulated reset clears", async () => 
   await expect(call("move_joints", { preset: "home" })).rejects.toMatchObject({ code: "held" });
   await episode.finish(ada.actor);
   await site.byHand({ task });
-  await vi.waitFor(async () =>
+  await until(async () =>
     expect(await site.cell.robot.status()).toMatchObject({ armed: true, holds: [], fault: null }),
   );
+});
+
+test("arming that fails on a full disk leaves the cell disarmed when the disk recovers", async () => {
+  const { cell, recorder, events } = await simulatedCell();
+  const id = newId();
+  await cell.safety.hold({ id, reason: "" }, ada);
+  vi.spyOn(recorder, "sync").mockRejectedValueOnce(new Error("The disk is full."));
+  await expect(cell.arm({ clears: [id] }, ada)).rejects.toThrow(/disk is full/);
+  expect(cell.ready).toBe(false);
+  expect(events.at(-1).kind).toBe("cell.disarmed");
+  await cell.arm({ clears: [] }, ada);
+  expect(cell.ready).toBe(true);
 });

@@ -38,11 +38,7 @@ export class Safety {
   constructor(parts: SafetyParts) {
     this.#parts = parts;
     this.interlock = new Interlock(parts.realClock, parts.latch);
-    this.interlock.on("expired", () => {
-      this.haltNow();
-      parts.recorder.record({ kind: "cell.disarmed", data: { reason: "The arming expired." } }, parts.self);
-      this.onStop(new CellwrightError("disarmed", "The cell's arming expired."));
-    });
+    this.interlock.on("expired", () => this.#endArming("expired"));
   }
 
   /** Ends any motion, and resolves once the controller confirms. */
@@ -91,7 +87,12 @@ export class Safety {
     const cleared = this.interlock.arm(seconds, clears);
     const data = { seconds: Number.isFinite(seconds) ? seconds : null, cleared };
     recorder.record({ kind: "cell.armed", data }, cause);
-    await recorder.sync();
+    await recorder.sync().catch((error) => {
+      // Whoever is told that arming failed may walk up to the cell, and the disk may recover meanwhile.
+      this.#endArming("could not be recorded");
+      this.interlock.disarm();
+      throw error;
+    });
   }
 
   /** Disarms, then clears the robot's faults and checks it. Moves nothing. Holds stand until arming names them. */
@@ -133,6 +134,13 @@ export class Safety {
   #refuseDuringRecovery(): void {
     if (this.#recovering)
       throw new CellwrightError("busy", "The cell is being recovered. Wait for that to end.");
+  }
+
+  #endArming(why: string): void {
+    const { recorder, self } = this.#parts;
+    this.haltNow();
+    recorder.record({ kind: "cell.disarmed", data: { reason: `The arming ${why}.` } }, self);
+    this.onStop(new CellwrightError("disarmed", `The cell's arming ${why}.`));
   }
 
   #latch(hold: Hold, cause: Cause): void {
