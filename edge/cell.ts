@@ -76,7 +76,7 @@ export class Cell extends EventEmitter<{ change: [] }> {
     const operator = new Operator({ interlock: safety.interlock, recorder, self });
     // Hand control can slip a move in beside the parking, and that must end before anyone is asked to reach in.
     const parkArm = async (lease: Lease) =>
-      rig && park(robot, lease, { rig, actor: self.actor }).finally(() => safety.haltNow());
+      rig && park(robot, lease, { rig, safety, actor: self.actor }).finally(() => safety.haltNow());
     const world =
       simulator && !simulationOf(setup.profile)?.operator
         ? simulator

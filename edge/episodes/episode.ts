@@ -58,6 +58,8 @@ export class Episode {
   #phase: Phase = "setting up";
   #awaitsHelp = false;
   #asks = 0;
+  /** Calls on an operator that are under way, from before the arm parks. */
+  #asking = 0;
   #judgeProgramRan = false;
   #onBegin = () => {};
   #handDone = () => {};
@@ -72,7 +74,10 @@ export class Episode {
       cause,
       remote: !order.program && !atTheCell,
       endsOnHold: order.task !== null || atTheCell,
-      ask: (request) => this.lease.offTheClock(() => this.#ask(request)),
+      ask: (request) => {
+        this.#asking++;
+        return this.lease.offTheClock(() => this.#ask(request)).finally(() => this.#asking--);
+      },
     });
     this.stepper = order.debug && new Stepper(this.lease, order.debug.paused, () => parts.onPause?.());
     const begun = new Promise<undefined>((resolve) => {
@@ -85,7 +90,7 @@ export class Episode {
   /** Ends hand control, so that it is judged, or interrupts a program. */
   finish(actor: string): Promise<Ending> {
     // Judging waits for every call, and one that asks a person might never end.
-    const cannotBeJudged = this.order.task && this.#parts.operator.isAwaited;
+    const cannotBeJudged = this.order.task && this.#parts.world instanceof OperatorWorld && this.#asking > 0;
     if (this.order.program || this.#phase === "setting up" || cannotBeJudged) {
       this.lease.revoke(new CellwrightError("halted", `${actor} stopped the episode.`, { onPurpose: true }));
     }
@@ -219,7 +224,7 @@ export class Episode {
     const { world, operator } = this.#parts;
     const { lease } = this;
     const { task } = this.order;
-    if (this.order.unassisted && this.#phase === "running")
+    if (this.order.unassisted && this.#phase !== "setting up")
       throw new CellwrightError("forbidden", "This run has to succeed alone, so no operator is asked.");
     // It would let a program scout a house, and then be scored on a second walk through it.
     if (!("arm" in this.#parts.setup))
@@ -232,7 +237,10 @@ export class Episode {
         "forbidden",
         "The job's cap on prompts allows this episode no more calls on an operator.",
       );
-    if (kind === "reset" && task) await this.#reset(task, { message });
+    // What a reset program asks for is part of the one reset. A second in the record would count as help.
+    if (kind === "reset" && task && this.#phase === "setting up")
+      await world.reset(task, this.order.seed, { message, lease });
+    else if (kind === "reset" && task) await this.#reset(task, { message });
     else if (!(world instanceof OperatorWorld)) {
       const nothing = kind === "reset" ? ", and this episode has no task to reset to" : "";
       throw new CellwrightError("not_found", `No operator attends this cell${nothing}.`);

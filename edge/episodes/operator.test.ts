@@ -1,6 +1,7 @@
+import { until } from "@cellwright/host/fixtures/waits";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { ada, simulatedCell, task } from "../fixtures/cells.ts";
 import { withOpenResets } from "../journal/unfinished.ts";
 
@@ -15,7 +16,7 @@ async function attendedCell() {
     ...site,
     of,
     async nextPrompt() {
-      await vi.waitFor(() => expect(of("prompt.asked").length).toBeGreaterThan(seen), 30_000);
+      await until(() => expect(of("prompt.asked").length).toBeGreaterThan(seen));
       return of("prompt.asked")[seen++].data;
     },
     answer: ({ id }, more) =>
@@ -159,7 +160,7 @@ test("a move made by hand is halted before anyone is asked to reach in", async (
   const { call } = await byHand();
   call("request_operator", { kind: "reset" }).catch(() => {});
   const { halts } = cell.safety;
-  await vi.waitFor(() => expect(cell.operator.isAwaited).toBe(true), 30_000);
+  await until(() => expect(cell.operator.isAwaited).toBe(true));
   expect(cell.safety.halts).toBeGreaterThan(halts);
 });
 
@@ -171,7 +172,7 @@ test("hand control can be finished while its question is unanswered", async () =
   call("request_operator", { kind: "help" }).catch(() => {});
   await site.nextPrompt();
   expect((await episode.finish(ada.actor)).outcome).toBe("interrupted");
-}, 20_000);
+});
 
 test("a reset that a program asks for is really asked, and its parking is a step of its own", async () => {
   const site = await attendedCell();
@@ -188,4 +189,44 @@ test("a reset that a program asks for is really asked, and its parking is a step
     [1, "park"],
     [2, "again"],
   ]);
+});
+
+/** Hand control of a task, with the arm away from home and a reset just asked for. */
+async function aboutToPark() {
+  const site = await attendedCell();
+  const taken = site.byHand({ task });
+  site.answer(await site.nextPrompt());
+  const { episode, call } = await taken;
+  await call("move_pose", { position: [0.33, 0, 0.25] });
+  call("request_operator", { kind: "reset" }).catch(() => {});
+  return { site, episode, call };
+}
+
+test("a halt that comes before parking's first move keeps the arm where it is", async () => {
+  const { site, call } = await aboutToPark();
+  await call("hold");
+  expect((await site.nextPrompt()).message).toContain("could not be parked");
+  expect(distance(await site.tcp(), [0.33, 0, 0.25])).toBeLessThan(0.001);
+});
+
+test("hand control that is finished while the arm parks waits for no operator", async () => {
+  const { site, episode } = await aboutToPark();
+  expect((await episode.finish(ada.actor)).outcome).toBe("interrupted");
+  expect(site.of("prompt.asked")).toHaveLength(1);
+});
+
+test("what a task's own programs ask of an operator does not read as help for the program", async () => {
+  const site = await attendedCell();
+  const episode = site.start("return 1;", {
+    unassisted: true,
+    task: { ...task, judge: "program", spotCheck: 0 },
+    resetProgram: site.program("await ctx.call('request_operator', { kind: 'reset' });"),
+    judgeProgram: site.program("await ctx.call('request_operator', { kind: 'help' });"),
+  });
+  site.answer(await site.nextPrompt());
+  await until(() => expect(site.of("step.started").at(-1).data.name).toBe("judge"));
+  // The cloud takes a second reset, or any answer after the first, for a person's help.
+  expect(site.of("episode.reset")).toHaveLength(1);
+  expect((await episode.ended).outcome).toBe("pending");
+  expect(site.of("prompt.asked")).toHaveLength(1);
 });

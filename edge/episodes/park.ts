@@ -1,5 +1,5 @@
 import type { Limits } from "@cellwright/protocol/cells/limits";
-import { toFailure } from "@cellwright/protocol/errors";
+import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import type { Joints } from "@cellwright/protocol/geometry/chain";
 import type { Pose } from "@cellwright/protocol/geometry/pose";
 import type { ToolResults } from "@cellwright/protocol/tools/results";
@@ -8,6 +8,7 @@ import { widestTurn } from "../robot/gate/gate.ts";
 import { blend } from "../robot/gate/sweep.ts";
 import type { Lease } from "../robot/lease.ts";
 import type { RobotService } from "../robot/robot-service.ts";
+import type { Safety } from "../robot/safety.ts";
 
 /** The arm first rises this far, so that it does not sweep through what lies on the table. */
 const riseMetres = 0.1;
@@ -30,13 +31,19 @@ export function jointLegs(joints: Joints, target: Joints, { maxJointStep }: Limi
  * Takes the arm to its `park` preset, or else `home`, by ordinary calls that pass the gate and are journalled
  * as the cell's own. Resolves with why it could not, in which case the arm is at rest where it got to.
  */
-export function park(robot: RobotService, lease: Lease, at: { rig: ArmRig; actor: string }) {
+export function park(robot: RobotService, lease: Lease, at: { rig: ArmRig; safety: Safety; actor: string }) {
   const { presets, limits } = at.rig.setup.profile;
   const target = presets.park ?? presets.home;
+  const { halts } = at.safety;
+
+  /** A halt may come while the arm is being read, when there is no call for it to end. */
+  function confirm(): void {
+    if (at.safety.halts !== halts) throw new CellwrightError("halted", "Nothing moved: a halt came first.");
+  }
 
   async function travel(step: number): Promise<void> {
     const call = async (tool: string, args: object) =>
-      (await robot.call(lease, { tool, args, step, actor: at.actor })).result;
+      (await robot.call(lease, { tool, args, step, actor: at.actor, confirm })).result;
     const { tcp } = await at.rig.state();
     const { joints } = (await call("move_pose", {
       position: [0, 0, riseOf(tcp, limits)],
