@@ -212,3 +212,37 @@ test("hand control is a person's, whichever of her tokens she uses", async () =>
   await ada.api.tokens.revoke.mutate({ name: "ci" });
   expect(await ada.api.cells.release.mutate({ cell: "a" })).toMatchObject({ outcome: "unjudged" });
 });
+
+/** A reset by hand on an attended cell, whose start is not answered until its scene is set. */
+async function resetting() {
+  const script = { attended: true };
+  const { site, cell, call } = await withCell(script);
+  // The arm is still parking, so nobody has been asked yet.
+  cell.ask = never;
+  const start = () => commands(cell).find(({ request }) => request.type === "start");
+  script.says = ({ id }) => id === undefined || id !== start()?.id;
+  const reset = site.api.cells.reset.mutate({ cell: "a", task });
+  await until(() => expect(site.cloud.fleet.hands.holderOf("a")).toBeDefined());
+  const finishReset = () => {
+    cell.publish("up", cell.sealed({ type: "reply", id: start().id, result: {} }));
+    return reset;
+  };
+  return { site, cell, call, finishReset };
+}
+
+test("a move is not kept waiting behind a reset, to run whenever the operator is done", async () => {
+  const { cell, call, finishReset } = await resetting();
+  const look = call("observe");
+  expect(await failure(call("move_pose"))).toMatchObject({ code: "busy" });
+  await finishReset();
+  await look;
+  await call("gripper");
+  expect(cell.performed.map(({ tool }) => tool)).toEqual([undefined, "observe", "gripper"]);
+});
+
+test("a release calls off a reset whose arm is still parking", async () => {
+  const { site, cell, finishReset } = await resetting();
+  await site.api.cells.release.mutate({ cell: "a" });
+  expect(cell.episode).toBeNull();
+  await finishReset();
+});

@@ -4,6 +4,7 @@ import { parse } from "@cellwright/protocol/parse";
 import { endingSchema, type Order } from "@cellwright/protocol/record/events";
 import { type Cause, newId } from "@cellwright/protocol/record/ids";
 import { personOf } from "@cellwright/protocol/rules/roles";
+import { motionTools } from "@cellwright/protocol/tools/robot-state";
 import type { Core } from "../core.ts";
 import { findEpisode } from "../episodes/queries.ts";
 import { Attendance } from "../lab/assignments/attendance.ts";
@@ -32,6 +33,8 @@ export class Hands {
   readonly #sessions = new Map<string, Session>();
   /** Cells on which a hand episode is being opened or finished. These promises never reject. */
   readonly #changing = new Map<string, Promise<unknown>>();
+  /** The episode that each attended cell is being reset for, from before its arm parks until the operator is done. */
+  readonly #resetting = new Map<string, string>();
   /** Clients that have undertaken to keep up a heartbeat, by cell. */
   readonly #attended = new Map<string, { actor: string; attendance: Attendance }>();
 
@@ -55,7 +58,12 @@ export class Hands {
     if (tool === "status") return this.#commands.send(cell, request, { cause });
 
     this.#awaitingReset(cell, cause.actor);
-    while (this.#changing.has(cell)) await this.#changing.get(cell);
+    while (this.#changing.has(cell)) {
+      // It would run whenever the operator is done, perhaps long after its caller gave up.
+      if (motionTools.includes(tool) && this.#resetting.has(cell))
+        throw new CellwrightError("busy", `Nothing moved: ${cell} is still being reset.`);
+      await this.#changing.get(cell);
+    }
     const session =
       this.#ownSession(cell, cause.actor) ??
       (await this.#change(cell, () => this.#open(cell, { task: null, seed: 0 }, cause)));
@@ -87,8 +95,15 @@ export class Hands {
     if (this.#awaitingReset(cell, cause.actor)) await this.release(cell, cause);
     return this.#change(cell, async () => {
       const own = this.#ownSession(cell, cause.actor);
-      if (own) await this.#finish(cell, own, cause.actor);
-      return { episode: (await this.#open(cell, scene, cause)).episode, seed: scene.seed };
+      const episode = newId();
+      if (this.#presences.get(cell)?.attended) this.#resetting.set(cell, episode);
+      try {
+        if (own) await this.#finish(cell, own, cause.actor);
+        await this.#open(cell, scene, cause, episode);
+      } finally {
+        this.#resetting.delete(cell);
+      }
+      return { episode, seed: scene.seed };
     });
   }
 
@@ -160,7 +175,9 @@ export class Hands {
 
   /** The actor's session, if it waits for an operator. That may take minutes, so others are told `busy` at once. */
   #awaitingReset(cell: string, actor: string): Session | undefined {
-    const waits = this.#presences.get(cell)?.holds.some(({ kind }) => kind === "reset");
+    const { episode, holds = [] } = this.#presences.get(cell) ?? {};
+    const waits =
+      holds.some(({ kind }) => kind === "reset") || (episode && episode.id === this.#resetting.get(cell));
     return waits ? this.#ownSession(cell, actor) : undefined;
   }
 
@@ -192,10 +209,10 @@ export class Hands {
     return session;
   }
 
-  async #open(cell: string, scene: Scene, cause: Cause): Promise<Session> {
-    const order = { episode: newId(), program: null, slot: null, ...scene };
+  async #open(cell: string, scene: Scene, cause: Cause, episode = newId()): Promise<Session> {
+    const order = { episode, program: null, slot: null, ...scene };
     await this.#commands.send(cell, { type: "start", order }, { cause });
-    return this.#remember(cell, { episode: order.episode, trace: cause.trace, hasTask: scene.task !== null });
+    return this.#remember(cell, { episode, trace: cause.trace, hasTask: scene.task !== null });
   }
 
   async #finish(cell: string, { episode, trace }: Session, actor: string) {
