@@ -19,6 +19,16 @@ const onA = { selector: { cells: ["a"] } };
 const sceneless = { ...task, scene: undefined, judge: "operator" };
 const hour = 3_600_000;
 
+test("a revoked cell that would suit does not hide why the others do not", async () => {
+  const site = await disposableCloud();
+  await site.addCell("real", { simulated: false });
+  await site.addCell("gone");
+  await site.api.cells.revoke.mutate({ cell: "gone" });
+  const { waiting } = await site.deploy(1);
+  expect(waiting).toMatch(/^No enrolled cell can run pick-brick: .*1 attended.*\(real\)/);
+  expect(waiting).toContain("1 revoked (gone)");
+});
+
 test("an attended cell takes a simulator's task only when it is picked out, and no other takes a task with no scene", async () => {
   const site = await disposableCloud();
   const real = await site.addCell("real", { simulated: false });
@@ -30,7 +40,8 @@ test("an attended cell takes a simulator's task only when it is picked out, and 
 
   await site.deploy(1, { selector: { labels: { simulated: "false" } } });
   await running(real);
-  expect((await site.deploy(1, { task: sceneless })).waiting).toContain("1 waiting for a reset (real)");
+  const waiting = expect.stringContaining("1 waiting for a reset (real)");
+  await becomes(site, await site.deploy(1, { task: sceneless }), { waiting });
   await swept(site);
   expect(starts(sim)).toHaveLength(1);
 });

@@ -50,9 +50,12 @@ function whyWaiting(job: Job, pending: number, cells: Survey): string | null {
 
   const selected = cells().filter((traits) => isSelected(spec.selector, traits));
   if (selected.length === 0) return `No enrolled cell matches ${selectorText(spec)}.`;
-  const suitable = selected.filter((traits) => !whyUnfit(spec, traits));
+  // A revoked cell never comes back, and must not hide why the others do not suit.
+  const whyNever = (traits: (typeof selected)[number]) =>
+    traits.obstacle === "revoked" ? traits.obstacle : whyUnfit(spec, traits);
+  const suitable = selected.filter((traits) => !whyNever(traits));
   if (suitable.length === 0) {
-    const misfits = selected.map((traits) => ({ cell: traits.cell, why: whyUnfit(spec, traits) }));
+    const misfits = selected.map((traits) => ({ cell: traits.cell, why: whyNever(traits) }));
     return `No enrolled cell can run ${spec.task.name}: ${tally(misfits)}.${remedy}`;
   }
   const taken = suitable
