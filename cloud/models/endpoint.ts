@@ -103,9 +103,11 @@ export class Endpoint {
 
       signal.throwIfAborted();
       const { code, message, details } = tried.failure;
-      const { lasting, retryAfter }: Outage = details ?? {};
+      const { lasting, retryAfter, status }: Outage = details ?? {};
       if (code !== "model_unavailable" || lasting || tries > retries) {
-        throw new CellwrightError(code, tries > 1 ? `${message} (after ${tries} tries)` : message);
+        throw new CellwrightError(code, tries > 1 ? `${message} (after ${tries} tries)` : message, {
+          status,
+        });
       }
       // Jitter keeps the cells of a fleet from all coming back at once.
       const backOff = Math.min(firstRetrySeconds * 2 ** (tries - 1), 30) * (0.75 + Math.random() / 2);

@@ -183,7 +183,7 @@ test("requests keep to the model's limits, and a retry waits as long as it is to
 test("a silent server is an outage, and its worst case is reserved on disk and then charged", async () => {
   const { site, server, call, begin } = await gatewaySite({ price });
   await site.api.models.add.mutate({
-    ...server.model("m", { price, timeout: 0.5, retries: 0 }),
+    ...server.model("m", { price, timeout: 2, retries: 0 }),
     replace: true,
   });
   const job = await begin();
@@ -192,7 +192,7 @@ test("a silent server is an outage, and its worst case is reserved on disk and t
     reservations = site.records("model.reserved");
     return new Promise(() => {});
   };
-  const error = { code: "model_unavailable", message: expect.stringMatching(/no answer in 0.5 s/) };
+  const error = { code: "model_unavailable", message: expect.stringMatching(/no answer in 2 s/) };
   expect(await call({ maxTokens: 100 })).toMatchObject({ error, cost: 0.1 });
   expect(reservations.at(-1).data).toEqual({ model: "m", job: job.id, reserved: 0.1 });
   await site.restart({ rebuild: true });
@@ -246,4 +246,54 @@ test("an outage pauses the job, is never scored however often it comes, and ends
   await running();
   cell.end(ending("succeeded"));
   expect(await site.ended(job)).toMatchObject({ succeeded: 1, failed: 0, attempts: maxLosses + 3 });
+});
+
+test("a schema that cannot check a reply is the program's own error, and no reason to try its episode again", async () => {
+  const { server, call, begin } = await gatewaySite();
+  await begin();
+  server.script = () => ({ value: {} });
+  const part = (value) => ({ type: "object", properties: { a: { type: "number", default: value } } });
+  const { error } = await call({ schema: { type: "object", allOf: [part(1), part(2)] } });
+  expect(error).toEqual({ code: "invalid_input", message: expect.stringMatching(/schema cannot be used/) });
+});
+
+/** A model that fails the prompt "Lost" with `status`, and answers any other. */
+async function touchySite(status) {
+  const made = await gatewaySite({ retries: 0 });
+  made.server.script = ({ prompt }) => (prompt === "Lost" ? { status, message: "No" } : "ready");
+  const models = { names: ["m"], spend: 1 };
+  const ask = async () => {
+    await made.running();
+    return (await made.call({ prompt: "Lost" })).error.code;
+  };
+  return { ...made, models, ask };
+}
+
+test.each([
+  { side: "candidate", status: 500, code: "model_refused" },
+  { side: "candidate", status: 403, code: "model_refused" },
+  { side: "candidate", status: 429, code: "model_unavailable" },
+  { side: "candidate", status: 503, code: "model_unavailable" },
+  { side: "candidate", status: 500, code: "model_unavailable", down: true },
+  { side: "baseline", status: 500, code: "model_unavailable" },
+])("a candidate cannot earn another attempt with a call that a well model fails: %j", async (row) => {
+  const { site, server, models, ask } = await touchySite(row.status);
+  if (row.down) server.script = () => ({ status: row.status, message: "No" });
+  const candidate = await storeProgram(site.cloud.core, { ...graph, params: {} });
+  const pairs = { candidate, blind: false, order: row.side === "candidate" ? "1" : "0" };
+  const terms = { parent: newId(), purpose: "comparison", episodes: 2, scenes: [1, 1], pairs, models };
+  const id = await order(site, graph, terms);
+  expect(await ask()).toBe(row.code);
+  expect((await site.api.deployments.get.query({ id })).paused).toBe(row.code === "model_unavailable");
+});
+
+test("a call that a well model always fails does not hold a search's race up for ever", async () => {
+  const { site, cell, models, ask } = await touchySite(500);
+  const id = await order(site, graph, { parent: newId(), purpose: "search", models });
+  for (let attempt = 1; attempt < maxLosses; attempt++) {
+    expect(await ask()).toBe("model_unavailable");
+    cell.end(ending("interrupted", "model_unavailable"));
+    await site.cloud.core.ledger.record({ kind: "job.resumed", data: { id } }, cause);
+  }
+  expect(await ask()).toBe("model_refused");
 });

@@ -3,13 +3,16 @@ import { CellwrightError, type Failure, toFailure } from "@cellwright/protocol/e
 import type { GatewayAnswer, GatewayCall } from "@cellwright/protocol/models/wire";
 import type { Core } from "../core.ts";
 import { findEpisode } from "../episodes/queries.ts";
-import { programOfSlot } from "../jobs/pairs.ts";
+import type { Episode } from "../episodes/tables.ts";
+import { programOfSlot, slotsOfPair } from "../jobs/pairs.ts";
 import { findJob } from "../jobs/queries.ts";
+import { maxLosses } from "../jobs/scoring.ts";
+import { type DeploymentSpec, isTrial } from "../jobs/spec.ts";
 import { storedProgram } from "../programs/stored.ts";
-import type { Errand } from "./endpoint.ts";
+import type { Endpoint, Errand } from "./endpoint.ts";
 import type { Models } from "./models.ts";
 import { gatewayActor, Outages } from "./outages.ts";
-import { outage } from "./provider.ts";
+import { type Outage, outage } from "./provider.ts";
 import type { Account } from "./purse.ts";
 import { sample } from "./sampling.ts";
 
@@ -19,6 +22,33 @@ const forbidden = (message: string) => new CellwrightError("forbidden", message)
 /** The cloud's own trouble, such as a full disk or a bucket that is away, is none of the program's doing. */
 const toldToCell = (failure: Failure): Failure =>
   failure.code === "internal" || failure.code === "not_ready" ? { ...failure, code: "offline" } : failure;
+
+interface Admitted extends Account {
+  payer: Account["payer"] & { job: string };
+  /** Its failure is an outage only if the model fails others too. */
+  isDoubted: boolean;
+}
+
+/**
+ * An outage is tried again without end, and a call can bring one about, as with an input that the server cannot
+ * take. That would let a comparison's candidate erase its failures, and any candidate hold up its search. A
+ * comparison's baseline is believed, since failing it wrongly would favour the candidate.
+ */
+function isDoubted(spec: DeploymentSpec, { slot, attempt }: Episode): boolean {
+  if (!spec.pairs) return isTrial(spec) && (attempt ?? 1) >= maxLosses;
+  return slotsOfPair(spec.pairs, Math.floor((slot ?? 0) / 2))[1] === slot;
+}
+
+/** Takes an outage for the call's own failure if the model answers a probe, unless it said that it is busy. */
+async function unmasked(thrown: unknown, endpoint: Endpoint, errand: Errand): Promise<unknown> {
+  const { code, message, details } = toFailure(thrown);
+  const { status = 0 }: Outage = details ?? {};
+  if (code !== "model_unavailable" || status === 408 || status === 429 || status > 500) return thrown;
+  return endpoint.probe(errand).then(
+    () => new CellwrightError("model_refused", `It answers other requests, and not this one. ${message}`),
+    () => thrown,
+  );
+}
 
 /** Serves the cells' model calls. What a call may do comes from the cloud's own record of its episode and job. */
 export class Gateway {
@@ -59,7 +89,7 @@ export class Gateway {
     await this.#models.close();
   }
 
-  async #admit(cell: string, call: GatewayCall): Promise<Account & { payer: { job: string } }> {
+  async #admit(cell: string, call: GatewayCall): Promise<Admitted> {
     const { db } = this.#core.store;
     const episode = findEpisode(db, call.episode);
     if (episode?.cell !== cell || !episode.job || !episode.programHash) {
@@ -84,7 +114,8 @@ export class Gateway {
       throw forbidden(`This job allows ${names.join(", ")}, and not ${model ?? "a language model"}.`);
     }
     const cause = { actor: `job:${id}`, trace: episode.trace };
-    return { payer: { model, job: id, parent: spec.parent }, cap: spend, cause };
+    const payer = { model, job: id, parent: spec.parent };
+    return { payer, cap: spend, cause, isDoubted: isDoubted(spec, episode) };
   }
 
   async #graph(hash: string): Promise<boolean> {
@@ -95,10 +126,10 @@ export class Gateway {
     return isGraph;
   }
 
-  async #serve(call: GatewayCall, errand: Errand & { payer: { job: string } }): Promise<GatewayAnswer> {
+  async #serve(call: GatewayCall, errand: Errand & Admitted): Promise<GatewayAnswer> {
     const { model, job } = errand.payer;
+    const endpoint = this.#models.find(model);
     try {
-      const endpoint = this.#models.find(model);
       if (!endpoint) throw outage("It has been removed.");
       const reply = await (call.type === "model"
         ? sample(endpoint, call.request, errand)
@@ -106,10 +137,11 @@ export class Gateway {
       this.#outages.answered(model);
       return { model, reply, usage: errand.usage, cost: errand.cost };
     } catch (thrown) {
+      const cause = endpoint && errand.isDoubted ? await unmasked(thrown, endpoint, errand) : thrown;
       const error = await this.#react(
         job,
         model,
-        toFailure(errand.signal.aborted ? errand.signal.reason : thrown),
+        toFailure(errand.signal.aborted ? errand.signal.reason : cause),
       );
       return { model, error: toldToCell(error), usage: errand.usage, cost: errand.cost };
     }

@@ -42,6 +42,7 @@ export function failureOfProvider(error: unknown): CellwrightError {
   if (badRequests.includes(status) && !accountTrouble.test(message))
     return new CellwrightError("model_refused", said);
   return outage(said, {
+    status,
     unbilled: true,
     lasting: !error.isRetryable,
     retryAfter: retryAfterOf(responseHeaders),

@@ -29,6 +29,8 @@ export type Outage = {
   retryAfter?: number;
   /** The server did no work, so it charges nothing. */
   unbilled?: boolean;
+  /** As HTTP has it. */
+  status?: number;
 };
 
 export const outage = (message: string, details: Outage = {}) =>

@@ -6,14 +6,18 @@ import { z } from "zod";
 import type { Endpoint, Errand } from "./endpoint.ts";
 import type { Generation } from "./provider.ts";
 
-function checkerOf(schema: Record<string, unknown>): z.ZodType {
+/** A schema may throw as it is read or as it checks. Taken for the cloud's own trouble, that would earn a new attempt. */
+function usingSchema<Result>(use: () => Result): Result {
   try {
-    // A registry of its own, since the shared one would keep every schema that has an id.
-    return z.fromJSONSchema(schema, { registry: z.registry() });
+    return use();
   } catch (error) {
     throw new CellwrightError("invalid_input", `The schema cannot be used: ${toFailure(error).message}`);
   }
 }
+
+// A registry of its own, since the shared one would keep every schema that has an id.
+const checkerOf = (schema: Record<string, unknown>) =>
+  usingSchema(() => z.fromJSONSchema(schema, { registry: z.registry() }));
 
 function valueIn({ text, finish }: Generation, checker: z.ZodType): unknown {
   const refuse = (why: string) => {
@@ -28,7 +32,7 @@ function valueIn({ text, finish }: Generation, checker: z.ZodType): unknown {
   } catch {
     throw refuse("is not JSON");
   }
-  const [issue] = checker.safeParse(value).error?.issues ?? [];
+  const [issue] = usingSchema(() => checker.safeParse(value)).error?.issues ?? [];
   if (issue) throw refuse(`does not fit the schema (${describeIssue(issue).slice(0, 300)})`);
   return value;
 }

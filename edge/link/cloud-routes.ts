@@ -3,14 +3,21 @@ import type { IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
 import { buffer } from "node:stream/consumers";
 import { CellwrightError, failureSchema } from "@cellwright/protocol/errors";
+import { cellRoutes } from "@cellwright/protocol/messages/enrolment";
 import { parseJson } from "@cellwright/protocol/parse";
 import type { CloudTls } from "./identity.ts";
 
 const silenceMilliseconds = 15_000;
+/** The rest wait their turn. A flood that the cloud turned away would pass for an outage, and earn a new attempt. */
+const modelCallsAtOnce = 64;
+
+const newAgent = (maxSockets?: number) =>
+  new Agent({ ALPNProtocols: ["http/1.1"], keepAlive: true, timeout: silenceMilliseconds, maxSockets });
 
 /** The cloud's HTTPS routes for cells. They have connections of their own, so a large body never delays a stop. */
 export class CloudRoutes {
-  readonly #agent = new Agent({ ALPNProtocols: ["http/1.1"], keepAlive: true, timeout: silenceMilliseconds });
+  readonly #agent = newAgent();
+  readonly #modelAgent = newAgent(modelCallsAtOnce);
   /** How far this machine's wall clock was ahead of the cloud's at the last answer, to within a second. */
   skewSeconds: number | undefined;
   readonly #tls: () => CloudTls;
@@ -31,7 +38,8 @@ export class CloudRoutes {
     let response: IncomingMessage;
     let bytes: Buffer;
     try {
-      const sent = request({ ...tls, method, path, signal, agent: this.#agent });
+      const agent = path === cellRoutes.models ? this.#modelAgent : this.#agent;
+      const sent = request({ ...tls, method, path, signal, agent });
       sent.on("timeout", () => sent.destroy(new Error("it stopped answering")));
       // An error after the response has begun reaches its stream too.
       sent.on("error", () => {});
@@ -47,6 +55,7 @@ export class CloudRoutes {
 
   close(): void {
     this.#agent.destroy();
+    this.#modelAgent.destroy();
   }
 }
 

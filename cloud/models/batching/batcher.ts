@@ -58,7 +58,8 @@ export class Batcher<Input, Output> {
       };
       const call = { input, job, bytes, isSettled: false, settle };
       signal?.addEventListener("abort", cancel);
-      for (const shed of this.#queue.add(call)) shed.settle({ error: outage("Its queue is full.") });
+      for (const shed of this.#queue.add(call))
+        shed.settle({ error: outage("Its queue is full.", { status: 503 }) });
       this.#plan();
     });
   }
