@@ -13,8 +13,12 @@ const isBlindRun = and(eq(jobs.state, "running"), sql`${jobs.spec} ->> '$.pairs.
 const isNeutral = sql`(${entries.actor} not like 'program:%' and (${entries.kind} in ('footage', 'episode.reset')
   or ${entries.kind} like 'prompt.%' or ${entries.kind} like 'verdict.%' or ${entries.kind} like 'cell.%'))`;
 
-/** Whether a ledger entry may be read now. The one that creates a blind run holds the order of its pairs. */
+/**
+ * Whether a ledger entry may be read now. The one that creates a blind run holds the order of its pairs, and the
+ * cloud's account of a model call names its episode by the trace.
+ */
 export const isDisclosed = sql`(+${entries.position} not in (select position from ${jobs} where ${isBlindRun})
+  and (+${entries.kind} not like 'model.%' or +${entries.actor} not in (select 'job:' || id from ${jobs} where ${isBlindRun}))
   and (+${entries.episode} is null or ${isNeutral}
     or +${entries.episode} not in (select id from ${episodes} where ${isBlind})))`;
 

@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { disposableCloud, failure, task, until } from "../../fixtures/disposable-cloud.ts";
 import { ending } from "../../fixtures/scripted-cell.ts";
-import { compare, isCandidate, ordersOf, reaches } from "./fixtures/sides.ts";
+import { starts } from "../../jobs/fixtures/steps.ts";
+import { compare, isCandidate, reaches } from "./fixtures/sides.ts";
 
 const byOperator = { task: { ...task, judge: "operator" } };
 
 /** Answers every prompt, judging by what the scripted robots did, until the comparison ends. */
 async function operate(site, { api }, cells, { id }) {
-  const orders = () => cells.flatMap(ordersOf);
+  const orders = () => cells.flatMap(starts);
   await until(async () => {
     for (const { id, verdict, request } of (await api.prompts.list.query()).items) {
       const order = verdict && !verdict.answer && orders().find(({ episode }) => episode === verdict.episode);
@@ -34,7 +35,7 @@ test("on attended cells each pair keeps to one cell, in a random order, and the 
   });
 
   for (const cell of cells) {
-    const orders = ordersOf(cell);
+    const orders = starts(cell);
     expect(orders.length).toBeGreaterThan(1);
     for (let nth = 1; nth < orders.length; nth += 2) {
       expect(orders[nth].seed).toBe(orders[nth - 1].seed);
@@ -67,11 +68,17 @@ test("nothing that an operator can read ties an episode to its program until the
       const [{ id }] = (await api.prompts.list.query()).items;
       await api.prompts.answer.mutate({ id, done: true });
     });
-    await until(() => expect(ordersOf(cell)).toHaveLength(count + 1));
+    await until(() => expect(starts(cell)).toHaveLength(count + 1));
   }
   await reaches(site, created, { episodes: 1, pending: 1, result: null, gain: null });
 
-  const ids = ordersOf(cell).map(({ episode }) => episode);
+  const ids = starts(cell).map(({ episode }) => episode);
+  const { trace } = site.records("attempt.ordered")[0];
+  const data = { model: "zebras-own", job: created.run, reserved: 0 };
+  await site.cloud.core.ledger.record(
+    { kind: "model.reserved", data },
+    { actor: `job:${created.run}`, trace },
+  );
   const telltale = new RegExp(`yak|zebra|${created.baseline.hash}|${created.candidate.hash}`);
   const ofEach = (read) => Promise.all(ids.map(read));
   const views = {
@@ -80,6 +87,7 @@ test("nothing that an operator can read ties an episode to its program until the
     csv: () => api.exports.csv.query(),
     audit: () => ofEach((episode) => api.audit.search.query({ episode })),
     orders: () => api.audit.search.query({ kind: "attempt.ordered" }),
+    spending: () => api.audit.search.query({ trace, kind: "model.reserved" }),
     margins: () => api.reports.margins.query({ deployment: created.run }),
     filtered: () => api.episodes.list.query({ program: "zebra" }),
   };
