@@ -6,8 +6,16 @@ import { checkYamlSize, tooDeep } from "./yaml-size.ts";
 
 const maxYamlLength = 256 * 1024;
 
+/** Stands for the parser's own message, which quotes a value that begins with `*`, `|` or `>`. */
+const unquoted = "It is not valid YAML. Put each password or key in single quotes.";
+
 /** Reads a user's YAML file. Each error names the file, the line and the key. */
-export function parseYaml<Schema extends z.ZodType>(schema: Schema, text: string, file: string) {
+export function parseYaml<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  file: string,
+  { hasSecrets = false } = {},
+) {
   if (text.length > maxYamlLength) {
     throw new CellwrightError("too_large", `${file} is over the limit of ${maxYamlLength / 1024} KiB.`);
   }
@@ -25,10 +33,11 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, text: string
     new CellwrightError("invalid_input", `${place(offset)}: ${cause}`);
   const slip = syntax && slipIn(text);
   if (slip) throw invalid(slip.at, slip.cause);
+  if (syntax && hasSecrets) throw invalid(syntax.pos[0], unquoted);
   if (syntax) throw invalid(syntax.pos[0], syntax.code === "RESOURCE_EXHAUSTION" ? tooDeep : syntax.message);
   checkYamlSize(document, (node, cause) => invalid(node.range?.[0] ?? 0, cause));
 
-  const result = schema.safeParse(plainValue(document, file));
+  const result = schema.safeParse(plainValue(document, file, hasSecrets));
   if (result.success) return result.data;
   if (!document.contents) throw invalid(0, "The file is empty.");
   // A misspelt key also makes the right key missing; the misspelling is the cause, so it comes first.
@@ -66,11 +75,14 @@ export function editYaml(text: string, edits: readonly YamlEdit[]): string {
 /** Whatever a string holds, it reads back as that string. */
 export const toYaml = (value: object): string => stringify(value, { lineWidth: 0 });
 
-function plainValue(document: Document, file: string): unknown {
+function plainValue(document: Document, file: string, hasSecrets: boolean): unknown {
   try {
     return document.toJS();
   } catch (error) {
-    throw new CellwrightError("invalid_input", `${file}: ${(error as Error).message}`);
+    throw new CellwrightError(
+      "invalid_input",
+      `${file}: ${hasSecrets ? unquoted : (error as Error).message}`,
+    );
   }
 }
 

@@ -35,5 +35,5 @@ const bucketSchema = z
 export type BucketSettings = z.infer<typeof bucketSchema>;
 
 export async function readBucketSettings(path: string): Promise<BucketSettings> {
-  return parseYaml(bucketSchema, await readText(path), path);
+  return parseYaml(bucketSchema, await readText(path), path, { hasSecrets: true });
 }

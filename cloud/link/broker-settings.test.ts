@@ -37,3 +37,13 @@ test.each([
 ])("settings that are unsafe or incomplete are refused (%#)", async (read, text, cause) => {
   await expect(read(file(text))).rejects.toThrow(cause);
 });
+
+test.each([
+  [readBrokerSettings, "urls: [mqtts://broker.invalid]\ncloud:\n  username: a\n  password: *hunter2"],
+  [readBrokerSettings, "urls: [mqtts://broker.invalid]\ncloud:\n  username: a\n  password: >hunter2"],
+  [readBucketSettings, "url: https://s3.invalid/lab\naccessKey: a\nsecretKey: |hunter2"],
+])("a secret that YAML cannot read is not quoted in the refusal (%#)", async (read, text) => {
+  const { message } = await read(file(text)).catch((error) => error);
+  expect(message).not.toContain("hunter2");
+  expect(message).toContain("single quotes");
+});

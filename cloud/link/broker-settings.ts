@@ -25,7 +25,9 @@ export interface BrokerSettings {
 }
 
 export async function readBrokerSettings(path: string): Promise<BrokerSettings> {
-  const { urls, cloud, cells, ...file } = parseYaml(fileSchema, await readText(path), path);
+  const { urls, cloud, cells, ...file } = parseYaml(fileSchema, await readText(path), path, {
+    hasSecrets: true,
+  });
   const ca =
     file.ca === "cloud" || file.ca === "system" ? file.ca : await readCa(resolve(dirname(path), file.ca));
   return {
