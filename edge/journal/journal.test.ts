@@ -1,18 +1,18 @@
 import {
   appendFileSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
+import { until } from "@cellwright/host/fixtures/waits";
 import { newId } from "@cellwright/protocol/record/ids";
 import { readLine } from "@cellwright/protocol/record/journal";
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Journal } from "./journal.ts";
 import { SegmentWriter } from "./segment-writer.ts";
 import { Shipper } from "./shipper.ts";
@@ -21,9 +21,8 @@ import { askAgain, closeUnfinished } from "./unfinished.ts";
 const stamp = { actor: "cell:a", trace: newId() };
 let folder: string;
 beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), "cellwright-journal-"));
+  folder = temporaryFolder();
 });
-afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
 const open = () => new Journal({ folder, cell: "a", boot: newId(), segmentBytes: 1000 });
 const files = () => readdirSync(folder).map((name) => join(folder, name));
@@ -49,7 +48,7 @@ function ship(journal, ledger = new Map(), canWait = () => false) {
   };
   const shipper = new Shipper({ journal, send, log, canWait, onSynced() {} });
   shipper.setConnected(true);
-  return vi.waitFor(() => expect(shipper.synced).toBe(true)).then(() => ({ ledger, log, shipper }));
+  return until(() => expect(shipper.synced).toBe(true)).then(() => ({ ledger, log, shipper }));
 }
 
 test("every boot's records reach the cloud whole, past a torn tail, and again after it is restored", async () => {
@@ -63,7 +62,7 @@ test("every boot's records reach the cloud whole, past a torn tail, and again af
   ]);
   ledger.get(first.boot).length = 5;
   shipper.setConnected(true);
-  await vi.waitFor(() => expect(ledger.get(first.boot)).toHaveLength(20));
+  await until(() => expect(ledger.get(first.boot)).toHaveLength(20));
 });
 
 test("records that can wait gather, and go after a rest or as soon as they cannot", async () => {
@@ -84,7 +83,7 @@ test("records that can wait gather, and go after a rest or as soon as they canno
   expect(await shippedAfterAnother()).toBe(5);
 });
 
-test("old files go only once the cloud has them", async () => {
+test("old files go only once the cloud has had them for a week", async () => {
   await written(20);
   const old = files();
   for (const path of old) utimesSync(path, 0, 0);
@@ -92,7 +91,12 @@ test("old files go only once the cloud has them", async () => {
   const [boot] = journal.heads.keys();
   journal.prune(boot, { acknowledged: 1, time: Date.now() });
   expect(files()).toHaveLength(old.length + 1);
-  await ship(journal);
+  const { ledger, shipper } = await ship(journal);
+  expect(files()).toHaveLength(old.length + 1);
+
+  shipper.setConnected(false);
+  for (const path of old) utimesSync(path, 0, 0);
+  await ship(journal, ledger);
   expect(files()).toHaveLength(1);
 });
 

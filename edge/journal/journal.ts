@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { CellEvent } from "@cellwright/protocol/record/events";
 import type { JournalLine } from "@cellwright/protocol/record/journal";
@@ -111,17 +111,26 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
 
   /** Durable lines from `seq` to the end of its file. Empty if that record is no longer kept. */
   read(boot: string, seq: number): string[] {
-    const segment = this.#segments.findLast((each) => each.boot === boot && each.firstSeq <= seq);
+    const segment = this.#segmentOf(boot, seq);
     if (!segment) return [];
     const end = (this.heads.get(boot) ?? 0) - segment.firstSeq + 1;
     return this.#linesOf(segment).slice(seq - segment.firstSeq, Math.max(end, 0));
+  }
+
+  /** Dates a record's file now, so that one which is delivered late is still kept for the whole time afterwards. */
+  renew(boot: string, seq: number): void {
+    const segment = this.#segmentOf(boot, seq);
+    if (!segment || segment === this.#segments.at(-1)) return;
+    const path = segmentPath(this.#options.folder, segment);
+    const seconds = Date.now() / 1000;
+    if (existsSync(path)) utimesSync(path, seconds, seconds);
   }
 
   get isOverfull(): boolean {
     return this.#segments.length > (this.#options.maxSegments ?? usualMaxSegments);
   }
 
-  /** Deletes a boot's files that the cloud has in full, if they were last written before `time` or are too many. */
+  /** Deletes a boot's files that the cloud has in full, if they are dated before `time` or are too many. */
   prune(boot: string, { acknowledged, time }: { acknowledged: number; time: number }): void {
     const own = this.#segments.filter((segment) => segment.boot === boot);
     for (const [index, segment] of own.entries()) {
@@ -140,6 +149,10 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
     await this.sync();
     clearTimeout(this.#timer);
     for (const writer of this.#writers) writer.close();
+  }
+
+  #segmentOf(boot: string, seq: number): Segment | undefined {
+    return this.#segments.findLast((each) => each.boot === boot && each.firstSeq <= seq);
   }
 
   #startSegment(): void {

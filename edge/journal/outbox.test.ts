@@ -1,6 +1,5 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { maxBlobBytes } from "@cellwright/protocol/messages/enrolment";
 import { maxCallBytes } from "@cellwright/protocol/models/wire";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -9,8 +8,7 @@ import { Outbox } from "./outbox.ts";
 const offline = () => Promise.reject(new Error("offline"));
 
 function outboxes() {
-  const folder = mkdtempSync(join(tmpdir(), "cellwright-outbox-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const onLost = vi.fn();
   function open(options) {
     const outbox = new Outbox({ folder, minFreeBytes: 0, onLost, ...options });

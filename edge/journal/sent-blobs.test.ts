@@ -1,20 +1,14 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { newId } from "@cellwright/protocol/record/ids";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { Journal } from "./journal.ts";
 import { Outbox } from "./outbox.ts";
 import { SentBlobs } from "./sent-blobs.ts";
 
-function temporary() {
-  const folder = mkdtempSync(join(tmpdir(), "cellwright-sent-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
 test("the latest sent blobs are kept within a limit, and those that a restored cloud lacks go again, once", async () => {
-  const [folder, limit] = [temporary(), 3 * 5000];
+  const [folder, limit] = [temporaryFolder(), 3 * 5000];
   const open = () => new SentBlobs(join(folder, "sent"), limit);
   // No floor, however full this disk is.
   const options = { folder: join(folder, "outbox"), minFreeBytes: -Infinity, onLost() {} };
@@ -39,7 +33,7 @@ test("the latest sent blobs are kept within a limit, and those that a restored c
 });
 
 test("a journal of too many files gives up the oldest, but none that the cloud lacks", async () => {
-  const [folder, boot] = [temporary(), newId()];
+  const [folder, boot] = [temporaryFolder(), newId()];
   const journal = new Journal({ folder, cell: "a", boot, segmentBytes: 1, maxSegments: 2 });
   for (const message of "abcde")
     journal.record({ kind: "log", data: { message } }, { actor: "cell:a", trace: boot });

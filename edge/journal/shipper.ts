@@ -93,6 +93,7 @@ export class Shipper {
       this.#sendNext();
       return;
     }
+    if (this.#acknowledged.has(boot)) this.#parts.journal.renew(boot, from);
     const resend = () => {
       this.#settle();
       this.#sendNext();

@@ -55,6 +55,10 @@ export function readdirSync(path: string, options?: { recursive?: boolean }) {
     .filter((name) => options?.recursive || !name.includes("/"));
 }
 
+export function utimesSync(path: string, _accessed: number, seconds: number): void {
+  here().disk.require(path).writtenAt = seconds * 1000;
+}
+
 export function statSync(path: string, options?: { throwIfNoEntry?: boolean }) {
   if (!isVirtual(path)) return real.statSync(path, options);
   if (options?.throwIfNoEntry === false && !existsSync(path)) return undefined;
