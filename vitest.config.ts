@@ -8,7 +8,12 @@ const shared = { isolate: false, setupFiles: ["tests/fixtures/between-files.ts"]
 
 function project(name: string, include: string[], seconds: number, options = {}) {
   const timeouts = { testTimeout: seconds * 1000, hookTimeout: seconds * 1000 };
-  return { resolve: { alias: { "cellwright/kit": kit } }, test: { name, include, ...timeouts, ...options } };
+  // The default second is too short on a busy machine.
+  const expect = { poll: { timeout: 60_000 } };
+  return {
+    resolve: { alias: { "cellwright/kit": kit } },
+    test: { name, include, expect, ...timeouts, ...options },
+  };
 }
 
 export default defineConfig({

@@ -1,13 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BlobFolder } from "./blobs.ts";
+import { temporaryFolder } from "./fixtures/folder.ts";
 
 test("a blob that is already there is not called stored until its name is synced", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "cellwright-blobs-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const blobs = new BlobFolder(folder);
   const hash = await blobs.put("frame");
 

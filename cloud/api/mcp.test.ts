@@ -1,8 +1,8 @@
-import { setTimeout } from "node:timers/promises";
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { until } from "../fixtures/disposable-cloud.ts";
 import { office } from "../lab/assignments/fixtures/office.ts";
+import { McpRoute } from "./mcp.ts";
 
 const ask = async (client, name, args = {}) =>
   JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
@@ -70,8 +70,10 @@ test("an engineer's token drives a cell, which is freed when the session closes 
   await site.skip(200);
   await ask(await desk.mcp(site.cloud.token, "?cell=a"), "status");
   await site.skip(101);
-  // Longer than the cloud takes to review its sessions.
-  await setTimeout(1100);
+  // By the second review, whatever the first began has reached the cell.
+  const review = vi.spyOn(McpRoute.prototype, "review");
+  await until(() => expect(review.mock.calls.length).toBeGreaterThan(1));
+  review.mockRestore();
   expect(cell.episode).not.toBeNull();
   await site.skip(200);
   await until(() => expect(cell.episode).toBeNull());

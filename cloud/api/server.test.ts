@@ -109,14 +109,15 @@ test("the live stream begins with everything, names what changes, and lets go wh
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
   const readUntil = async (wanted) => {
-    while (!text.includes(wanted)) text += (await reader.read()).value;
+    while (!text.includes(wanted))
+      text += (await reader.read()).value ?? expect.fail(`The stream ended after: ${text}`);
   };
   await readUntil('"all":true');
   const { id } = await site.deploy(1);
   await readUntil(`"deployments":["${id}"]`);
   expect(core.changes.listenerCount("episodes")).toBe(1);
   await reader.cancel();
-  await expect.poll(() => core.changes.listenerCount("episodes"), { timeout: 10_000 }).toBe(0);
+  await expect.poll(() => core.changes.listenerCount("episodes")).toBe(0);
 });
 
 test.each(["port", "mqttPort"])(

@@ -4,9 +4,10 @@ import { headStatement } from "@cellwright/protocol/record/head";
 import { emptyTree, grow, leafHash, rootOf } from "@cellwright/protocol/record/merkle";
 import { publicPem, verifyStatement } from "@cellwright/protocol/record/signing";
 import { sql } from "drizzle-orm";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import * as commands from "../cli/audit.ts";
 import { verify } from "../cli/audit-verify.ts";
+import { pointCommandsAt } from "../fixtures/commands.ts";
 import { disposableCloud, temporaryFolder, until } from "../fixtures/disposable-cloud.ts";
 import { ScriptedCell } from "../fixtures/scripted-cell.ts";
 import { ScriptedJournal } from "../fixtures/scripted-journal.ts";
@@ -15,10 +16,7 @@ import { Witnesses } from "./witnesses.ts";
 /** A cloud that commands find, a file to export to, and what was last printed. */
 async function exportingSite() {
   const site = await disposableCloud();
-  vi.stubEnv("CELLWRIGHT_URL", site.cloud.url);
-  vi.stubEnv("CELLWRIGHT_TOKEN", site.cloud.token);
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  onTestFinished(() => log.mockRestore());
+  const log = pointCommandsAt(site.cloud);
   const folder = temporaryFolder();
   return { site, folder, file: join(folder, "ledger.jsonl"), printed: () => log.mock.lastCall[0] };
 }
@@ -86,7 +84,7 @@ test("an export of many pages verifies against the heads that a cell was sent", 
   writeFileSync(kept, `${JSON.stringify({ ...head, cloudKey: publicPem(cell.cloudKey) })}\n`);
   await verify(file, { head: [kept], key: fingerprint });
   expect(printed()).toContain(`confirm records 1 to ${head.size}.`);
-}, 20_000);
+});
 
 test("an export of a new cloud verifies, and so does a later one", async () => {
   const { site, file, printed } = await exportingSite();

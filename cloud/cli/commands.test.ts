@@ -126,14 +126,17 @@ test("deploy --wait rides out a restart on another port, and fails with a deploy
 });
 
 test("a simulated cell gets a token once, is started again when it dies, and is stopped", async () => {
-  const { cloud } = await disposableCloud();
+  const { cloud, records } = await disposableCloud();
   const folder = join(temporaryFolder(), "sim-1");
   const sim = new SimulatedCell(cloud, { name: "sim-1", daemon, folder, profile: "p", pace: 2 });
+  onTestFinished(() => sim.stop());
   const start = (index) =>
     until(() => JSON.parse(readFileSync(join(folder, "starts"), "utf8").split("\n")[index]));
   const first = await start(0);
   expect(first.args.join(" ")).toContain(`--cloud 127.0.0.1:${cloud.link.port}`);
-  await (await (await ScriptedCell.enrol(first.token)).connect()).vanish();
+  const cell = await (await ScriptedCell.enrol(first.token)).connect();
+  await until(() => expect(records("cell.started")).toHaveLength(1));
+  await cell.vanish();
 
   writeFileSync(join(folder, "identity.json"), "{}");
   process.kill(first.pid, "SIGKILL");

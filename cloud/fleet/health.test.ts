@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import sharp from "sharp";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { savePictures } from "../cli/cell-pictures.ts";
 import { https } from "../fixtures/cell-wire.ts";
+import { pointCommandsAt } from "../fixtures/commands.ts";
 import { disposableCloud, temporaryFolder, until } from "../fixtures/disposable-cloud.ts";
 import { reportedProblems } from "./health.ts";
 import { isJpeg } from "./jpeg.ts";
@@ -112,9 +113,10 @@ test("a cell sends live views only while watched and within limits, and the comm
   expect(stale.cameras.left).toBe(jpeg.toString("base64"));
   expect(stale.ageSeconds).toBeGreaterThan(4);
 
-  vi.stubEnv("CELLWRIGHT_URL", site.cloud.url).stubEnv("CELLWRIGHT_TOKEN", site.cloud.token);
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
+  const log = pointCommandsAt(site.cloud);
+  // Time stands still, so that the picture stays fresh and the allowance does not refill.
+  const { clock } = site.cloud.core;
+  const stopped = vi.spyOn(clock, "now").mockReturnValue(clock.now());
   const fresh = await picture(32).jpeg().toBuffer();
   await Promise.all([savePictures("a", { out: temporaryFolder() }), put(fresh)]);
   expect(readFileSync(log.mock.lastCall[0])).toEqual(fresh);
@@ -122,6 +124,7 @@ test("a cell sends live views only while watched and within limits, and the comm
   expect(() => Array.from({ length: 20 }, () => site.cloud.fleet.live.admit("a"))).toThrow(
     "10 live views a second",
   );
+  stopped.mockRestore();
   await site.skip(32);
   await expect(put(jpeg)).rejects.toThrow("Nobody is watching");
 });

@@ -1,7 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { decodeToken, maxBlobBytes } from "@cellwright/protocol/messages/enrolment";
 import { maxMessageBytes, topicOf } from "@cellwright/protocol/messages/wire";
 import { newPrivateKey, sha256 } from "@cellwright/protocol/record/signing";
@@ -30,8 +29,8 @@ test("a token enrols one key, and gives that key the same answer again", async (
 
 test("an expired or superseded token, or a key that is not the caller's, enrols nothing", async () => {
   const site = await disposableCloud();
-  const { token: old } = await site.api.cells.add.mutate({ cell: "a", seconds: 0.001 });
-  await setTimeout(5);
+  const { token: old, expiresAt } = await site.api.cells.add.mutate({ cell: "a", seconds: 0.001 });
+  await until(() => expect(Date.now()).toBeGreaterThan(expiresAt));
   await expect(enrol(old)).rejects.toThrow("has expired");
   const { token } = await site.api.cells.add.mutate({ cell: "a" });
   await expect(enrol(old)).rejects.toThrow("a newer one has replaced it");

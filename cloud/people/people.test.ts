@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "../api/client.ts";
-import { disposableCloud, failure } from "../fixtures/disposable-cloud.ts";
+import { codeOf, disposableCloud, failure } from "../fixtures/disposable-cloud.ts";
+import { setTime } from "../jobs/fixtures/steps.ts";
 
 const password = "correct horse battery";
 const inviteIn = (link) => new URLSearchParams(new URL(link).hash.slice(1)).get("invite");
@@ -26,8 +27,6 @@ async function watch({ cloud }, headers) {
   const drain = async () => (await reader.read()).done || drain();
   return { ended: drain().catch(() => true) };
 }
-
-const codeOf = async (call) => (await failure(call))?.code;
 
 test("a person sets a password from a link that works once, and signs in and out", async () => {
   const site = await disposableCloud();
@@ -150,8 +149,10 @@ test("a token has at most its person's role, names itself in acts, and can be re
 
 test("a token that expires says so, and its stream ends", async () => {
   const site = await disposableCloud();
-  const { token } = await site.api.tokens.create.mutate({ name: "brief", days: 2 / 86400 });
-  await (await watch(site, { authorization: `Bearer ${token}` })).ended;
+  const { token } = await site.api.tokens.create.mutate({ name: "brief", days: 1 });
+  const { ended } = await watch(site, { authorization: `Bearer ${token}` });
+  await setTime(site, Date.now() + 86_400_000);
+  await ended;
   expect((await failure(connect({ url: site.cloud.url, token }).api.me.query())).message).toContain(
     "expired",
   );

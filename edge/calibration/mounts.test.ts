@@ -1,7 +1,7 @@
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
+import { expect, test } from "vitest";
 import { setupWith } from "../fixtures/cells.ts";
 import { subjectOf } from "./format.ts";
 import { Mounts } from "./mounts.ts";
@@ -12,8 +12,7 @@ const by = "local:ada";
 async function physicalCell() {
   const setup = await setupWith();
   delete setup.profile.simulation;
-  const shelf = new Shelf(mkdtempSync(join(tmpdir(), "cellwright-")));
-  onTestFinished(() => rmSync(shelf.folder, { recursive: true }));
+  const shelf = new Shelf(temporaryFolder());
   const add = (x) => {
     const pose = { position: [x, 0, 1], quaternion: [1, 0, 0, 0] };
     const left = { mount: "base", pose, residualMm: 0.1, movedMm: 1, turnedDegrees: 1, views: [] };

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { align } from "./align.ts";
 
@@ -12,11 +12,10 @@ let folder: string;
 let log: ReturnType<typeof vi.spyOn>;
 
 beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), "align-"));
+  folder = temporaryFolder();
   log = vi.spyOn(console, "log").mockImplementation(() => {});
 });
 afterEach(() => {
-  rmSync(folder, { recursive: true });
   log.mockRestore();
 });
 

@@ -1,6 +1,7 @@
+import { until } from "@cellwright/host/fixtures/waits";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { ada, simulatedCell, task } from "../fixtures/cells.ts";
 
 const move = "await ctx.call('move_pose', { position: [0.35, 0, 0.2] });";
@@ -89,7 +90,7 @@ test("a person's hold interrupts a program, and that is not held against it", as
   const episode = start(
     "for (;;) await ctx.call('move_pose', { position: [0.5, 0, 0.2], speed: 0.01 }).catch(() => {});",
   );
-  await vi.waitFor(() => expect(events.at(-1).kind).toBe("call.started"), 20_000);
+  await until(() => expect(events.at(-1).kind).toBe("call.started"));
   await cell.safety.hold({ id: newId(), reason: "lunch" }, ada);
   expect(await episode.ended).toMatchObject({
     outcome: "interrupted",

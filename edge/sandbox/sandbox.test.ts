@@ -1,12 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { packagePath } from "@cellwright/host/package-path";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { packProgram } from "@cellwright/protocol/programs/program";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { Sandbox } from "./sandbox.ts";
 
 const sandbox = new Sandbox();
@@ -65,8 +65,7 @@ test("a program that cannot be loaded never runs the one before it instead", asy
 });
 
 test("a build does not read the file that a program names as its source map", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "source-map-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const file = join(folder, "scene.txt");
   writeFileSync(file, "wouldBeQuotedInTheRefusal");
   expect(await run(`return "built";\n//# sourceMappingURL=${pathToFileURL(file)}`)).toBe("built");

@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { chmodSync, rmSync, statSync } from "node:fs";
 import { connect } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fails, isMove, isResume, swing } from "../drivers/xarm/fixtures/motions.ts";
 import { encodeFrame, FrameReader } from "../drivers/xarm/frames.ts";
@@ -17,14 +16,14 @@ import { probeXArm } from "./probe.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 async function guarded() {
-  const folder = mkdtempSync(join(tmpdir(), "watchdog-"));
+  const folder = temporaryFolder();
   vi.stubEnv("CELLWRIGHT_RUNTIME_DIR", folder);
   const arm = await wiredBox();
-  const watchdog = await startWatchdog(arm.address, () => {});
+  const logged = [];
+  const watchdog = await startWatchdog(arm.address, (_level, message) => logged.push(message));
   onTestFinished(async () => {
     await watchdog.close();
     arm.close();
-    rmSync(folder, { recursive: true, force: true });
   });
   async function open(setup = arm.setup) {
     const driver = await openGuardedXArm(setup);
@@ -49,7 +48,7 @@ async function guarded() {
     socket.on("data", (bytes) => heard.push(...reader.push(bytes)));
     return { socket, send, lastWords: () => heard.at(-1).body.toString() };
   }
-  return { ...arm, folder, watchdog, open, bareDaemon };
+  return { ...arm, folder, watchdog, logged, open, bareDaemon };
 }
 
 const resume = request(Register.setState, State.ready);
@@ -66,12 +65,15 @@ describe.runIf(process.platform === "linux")("the watchdog", () => {
   });
 
   test("stops the arm and the fingers when the daemon's connection closes", async () => {
-    const { bareDaemon, isStill, plant } = await guarded();
+    const { bareDaemon, isStill, plant, arrivals, logged } = await guarded();
     const { socket, send } = await bareDaemon();
     send(resume, longSwing, moveRequest(g2Move(0, 0.015, 50)));
-    expect(await isStill(0.1)).toBe(false);
+    await once(arrivals, "move");
+    expect(await isStill(0.05)).toBe(false);
     socket.destroy();
-    await expect.poll(() => isStill(), { timeout: 20_000 }).toBe(true);
+    // Its silence would stop the arm too, a little later.
+    await expect.poll(() => logged.at(-1)).toBe("Stopped the arm: the daemon's connection closed.");
+    await expect.poll(() => isStill()).toBe(true);
     expect(plant.joints()[0]).toBeLessThan(0.1);
     expect(plant.gripperWidth()).toBeGreaterThan(0.06);
   });

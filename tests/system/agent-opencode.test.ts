@@ -1,15 +1,13 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { packagePath } from "@cellwright/host/package-path";
-import { expect, onTestFinished, test } from "vitest";
-import { Lab } from "../fixtures/lab.ts";
+import { expect, test } from "vitest";
 
 /** The path of opencode's program. */
 const opencode = process.env.CELLWRIGHT_OPENCODE;
 
 test.runIf(opencode)("opencode completes an exploration, through an outage and a crash", async () => {
-  const home = new Lab();
-  onTestFinished(() => home.close());
   const alone = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
   const scenario = [
     process.execPath,
@@ -18,7 +16,7 @@ test.runIf(opencode)("opencode completes an exploration, through an outage and a
     packagePath("tests/fixtures/real-agent.ts"),
     opencode,
   ];
-  const env = { PATH: "/usr/sbin:/usr/bin:/sbin:/bin", HOME: home.folder };
+  const env = { PATH: "/usr/sbin:/usr/bin:/sbin:/bin", HOME: temporaryFolder() };
   const { stdout } = await promisify(execFile)("unshare", [...alone, ...scenario], {
     env,
     maxBuffer: 2 ** 26,

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { packagePath } from "@cellwright/host/package-path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { exploring } from "../fixtures/exploring.ts";
@@ -12,7 +13,6 @@ const lab = new Lab();
 afterAll(() => lab.close());
 const site = await exploring(lab, "--sim", 1, "--pace", 5);
 const { api, said } = site;
-const patiently = { timeout: 40_000, interval: 100 };
 const containing = (text) => expect.stringContaining(text);
 const untilCancelled = "await new Promise((resolve) => signal.addEventListener('abort', resolve));";
 
@@ -33,7 +33,7 @@ async function assign(turn, { resumes = "load", caps = [] } = {}) {
     onTestFinished(() => runner.stop());
     return runner;
   }
-  const hears = (texts) => expect.poll(() => said(id, "message"), patiently).toEqual(texts);
+  const hears = (texts) => expect.poll(() => said(id, "message")).toEqual(texts);
   return { id, start, hears, run: (...options) => lab.cellwright(...args(options)) };
 }
 
@@ -86,7 +86,7 @@ test("an agent sees no data, token, scene or other process, and reaches only the
     "--env",
     `KEY=${"k".repeat(30)}`,
   );
-  await expect.poll(() => said(id, "message"), patiently).toHaveLength(1);
+  await expect.poll(() => said(id, "message")).toHaveLength(1);
   const [text] = await said(id, "message");
   expect(JSON.parse(text)).toMatchObject({
     visible: ["beside"],
@@ -112,20 +112,24 @@ test("it refuses to start where it cannot confine, or would have to show the clo
 });
 
 test("an agent killed in mid-move leaves the arm halted and the cell free, and its session is loaded again", async () => {
+  const signals = temporaryFolder();
   const { id, start, hears } = await assign(`
     if (nth === 1) {
       await tool("reset");
       await tool("move_pose", { position: [0.4, 0, 0.3], quaternion: [1, 0, 0, 0] });
-      setTimeout(() => process.kill(process.pid, "SIGKILL"), 1000);
+      setInterval(() => fs.existsSync("${signals}/die") && process.kill(process.pid, "SIGKILL"), 20);
       await tool("move_pose", { position: [0.4, 0.2, 0.3], speed: 0.005 });
     }
     await say(opened + " " + prompt.includes("You were restarted"));
     await tool("status");
     ${untilCancelled}`);
-  await start();
+  await start("--read", signals);
+  const cell = "sim-1";
+  const place = async () => (await api.cells.callTool.mutate({ cell, tool: "status" })).tcp.position[1];
+  await expect.poll(place).toBeGreaterThan(0.002);
+  writeFileSync(join(signals, "die"), "");
   await hears(["load true"]);
-  const { cell, episodes } = await api.explorations.get.query({ id });
-  const place = async () => (await lab.call(cell, "status")).tcp.position[1];
+  const { episodes } = await api.explorations.get.query({ id });
   const stoppedAt = await place();
   expect(stoppedAt).toBeGreaterThan(0.001);
   expect(stoppedAt).toBeLessThan(0.15);
@@ -183,8 +187,7 @@ test("the work and its cost carry on after the runner and then the cloud are kil
     ${untilCancelled}`,
     { resumes: "resume" },
   );
-  const hears = (texts) =>
-    expect.poll(async () => [...new Set(await said(id, "message"))], patiently).toEqual(texts);
+  const hears = (texts) => expect.poll(async () => [...new Set(await said(id, "message"))]).toEqual(texts);
   const first = await start();
   await hears(["1 new"]);
   await first.stop("SIGKILL");

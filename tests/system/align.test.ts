@@ -1,16 +1,14 @@
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { align } from "@cellwright/edge/cli/align";
-import { afterAll, expect, test } from "vitest";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
+import { expect, test } from "vitest";
 
 if (!process.env.CELLWRIGHT_ORACLES) throw new Error("Set CELLWRIGHT_ORACLES to the folder of oracle files.");
 const oracles = join(process.env.CELLWRIGHT_ORACLES, "align");
 const cases = readdirSync(oracles).filter((file) => file.endsWith(".json"));
-const scratch = mkdtempSync(join(tmpdir(), "align-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
 
 test("there are oracle cases to compare with", () => {
   expect(cases.length).toBeGreaterThanOrEqual(3);
@@ -18,7 +16,7 @@ test("there are oracle cases to compare with", () => {
 
 test.each(cases)("%s aligns to exactly librealsense's pixels", async (file) => {
   const { alignedFile, alignedSha256 } = JSON.parse(readFileSync(join(oracles, file), "utf8"));
-  const out = join(scratch, `${file}.u16`);
+  const out = join(temporaryFolder(), `${file}.u16`);
   await align(join(oracles, file), { out });
   const actual = readFileSync(out);
   const expected = gunzipSync(readFileSync(join(oracles, alignedFile)));

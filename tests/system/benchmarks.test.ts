@@ -1,3 +1,4 @@
+import { atLength } from "@cellwright/host/fixtures/waits";
 import {
   corridor,
   corridorCell,
@@ -6,9 +7,9 @@ import {
   scriptedNodeServer,
 } from "@cellwright/host/remote/fixtures/scripted-node-server";
 import { setOf } from "@cellwright/protocol/tasks/benchmark";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
-import { Lab } from "../fixtures/lab.ts";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 
 const main = `export async function main(ctx) {
   const { lamp } = await ctx.call("observe_lamp");
@@ -18,8 +19,8 @@ const main = `export async function main(ctx) {
 
 test("a benchmark is listed, run in order through the death of its server, and searched", async () => {
   const server = await scriptedNodeServer("corridor", corridor(), { episodes: 24 });
-  const lab = new Lab();
-  onTestFinished(() => lab.close().finally(server.close));
+  const lab = disposableLab();
+  onTestFinished(server.close);
   lab.write({
     "cell.yaml": stringify({ version: 1, name: "corridor", benchmark: corridorCell(server.url) }),
     "task.yaml": stringify(corridorTask()),
@@ -59,9 +60,8 @@ test("a benchmark is listed, run in order through the death of its server, and s
     "trusting=true",
     "--wait",
   );
-  await vi.waitFor(
-    async () => expect(JSON.stringify(await lab.cellwright("cells"))).toContain("could not be reached"),
-    { timeout: 120_000, interval: 500 },
+  await atLength(async () =>
+    expect(JSON.stringify(await lab.cellwright("cells"))).toContain("could not be reached"),
   );
   server.revive();
   expect(await deploying).toMatchObject({ episodes: 24, succeeded: 24 });

@@ -1,12 +1,13 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { BrokerDialler } from "@cellwright/host/broker-dialler";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { maxMessageBytes, topicOf } from "@cellwright/protocol/messages/wire";
 import { MqttClient } from "mqtt";
 import { expect, onTestFinished, test } from "vitest";
 import { disposableCloud } from "../../cloud/fixtures/disposable-cloud.ts";
 import { ScriptedCell } from "../../cloud/fixtures/scripted-cell.ts";
-import { eventually, freePorts, mosquitto, natsCluster } from "../fixtures/servers.ts";
+import { freePorts, mosquitto, natsCluster } from "../fixtures/servers.ts";
 import { expectEachSlotScoredOnce, labFor } from "../fixtures/workers.ts";
 
 /** Starts the cloud again on an outside broker, and returns the folder of that broker's files. */
@@ -90,19 +91,10 @@ test("a cell follows its cloud to Mosquitto, which keeps cells apart, and a clon
   const daemon = await run("arm");
   const cell = () => site.api.cells.get.query({ cell: "arm" });
   await eventually(async () => expect(await cell()).toMatchObject({ online: true, ready: true }));
-  expect(
-    await lab.cellwright(
-      "deploy",
-      "pick-brick",
-      "--task",
-      "pick-brick",
-      "--episodes",
-      1,
-      "--seed",
-      1,
-      "--wait",
-    ),
-  ).toMatchObject({ episodes: 1, succeeded: 1 });
+  expect(await lab.deploy("pick-brick", 1, "--seed", 1, "--wait")).toMatchObject({
+    episodes: 1,
+    succeeded: 1,
+  });
 
   // The cell's connection outlasts the cloud, and it must still notice that this one lacks its records.
   await startAgain(site, lab, join(lab.folder, "earlier"));
@@ -169,16 +161,7 @@ test("a deployment on a NATS cluster outlives the node that the cloud is on, and
     lab.worker(token, "--pace", 10),
   ]);
 
-  const { id } = await lab.cellwright(
-    "deploy",
-    "pick-brick",
-    "--task",
-    "pick-brick",
-    "--episodes",
-    4,
-    "--seed",
-    1,
-  );
+  const { id } = await lab.deploy("pick-brick", 4, "--seed", 1);
   const deployment = () => site.api.deployments.get.query({ id });
   await eventually(async () => expect((await deployment()).succeeded).toBeGreaterThan(0));
   const linkedTo = () =>

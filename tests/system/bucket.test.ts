@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BlobFolder, blobPath } from "@cellwright/host/blobs";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { S3mini } from "s3mini";
 import { expect, test } from "vitest";
@@ -10,7 +11,7 @@ import { restore } from "../../cloud/backup/restore.ts";
 import { BlobBucket } from "../../cloud/blobs/bucket.ts";
 import { readBucketSettings } from "../../cloud/blobs/settings.ts";
 import { disposableCloud, temporaryFolder } from "../../cloud/fixtures/disposable-cloud.ts";
-import { eventually, seaweed } from "../fixtures/servers.ts";
+import { seaweed } from "../fixtures/servers.ts";
 
 const weed = process.env.CELLWRIGHT_WEED;
 

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { packagePath } from "@cellwright/host/package-path";
 import { expect, test } from "vitest";
-import { consoleUnderTest, eventually, expectAccessible, region, see } from "../fixtures/console.ts";
+import { consoleUnderTest, expectAccessible, region, see, shown } from "../fixtures/console.ts";
 
 const site = consoleUnderTest("--sim", 0);
 const { lab, open } = site;
@@ -10,8 +11,6 @@ const shipped = readFileSync(packagePath("firmware-configs/profiles/sim-xarm6-un
 const profile = ["--profile", "cell.yaml"];
 const attempt = (episodes) =>
   lab.edge("try", "pick-brick", "--task", "pick-brick", "--episodes", episodes, ...profile);
-const deploy = (...more) =>
-  lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 1, ...more);
 const latest = async () => (await lab.cellwright("episodes")).items[0];
 let first: { hash: string };
 
@@ -55,7 +54,7 @@ test("a bumped camera stops a cell's work unscored, until it is calibrated throu
   lab.write({ "cell.yaml": shipped.replace("seed: 1", bump) });
   const { token } = await lab.cellwright("cells", "add", "a");
   await lab.start("cellwright-edge", ["run", "--enrol", token, ...profile]);
-  const { id } = await deploy();
+  const { id } = await lab.deploy("pick-brick", 1);
   await eventually(async () => {
     expect(await latest()).toMatchObject({ outcome: "interrupted", score: null, calibration: { number: 1 } });
     const [{ problems }] = await lab.cellwright("cells");
@@ -80,10 +79,7 @@ test("the cloud shows the calibrations with their pictures, and follows a return
   await page.goto(`${site.cloud.url}/cell/?id=a`);
   await page.getByRole("link", { name: "Calibrations" }).click();
   await see(region(page, "Calibration 2"), "In use");
-  const picture = page.getByRole("img", { name: "View 1 of the board from wrist" });
-  await eventually(async () =>
-    expect(await picture.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0),
-  );
+  await shown(page.getByRole("img", { name: "View 1 of the board from wrist" }));
   await expectAccessible(page);
 
   expect((await lab.edge("calibrate", "use", 7)).error.code).toBe("not_found");

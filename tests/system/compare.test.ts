@@ -15,4 +15,4 @@ test("pick-brick is confirmed over a program that does nothing, by the simulator
   expect(done).toMatchObject({ state: "finished", confirmed: true, result: { means: { baseline: 0 } } });
   expect(done.episodes).toBeLessThan(40);
   expect(await lab.cellwright("comparisons", "pairs", done.id)).toHaveLength(done.result.pairs);
-}, 300_000);
+});

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { findEnclosure } from "@cellwright/edge/sandbox/enclosure";
 import { findBubblewrap, findOnPath, spawnConfined } from "@cellwright/host/confine";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { packagePath } from "@cellwright/host/package-path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { disposableLab } from "../fixtures/disposable-lab.ts";
@@ -14,16 +14,13 @@ import { built } from "../fixtures/lab.ts";
 
 /** Ubuntu 22.04's knows neither option. */
 function putOldOnPath() {
-  const folder = mkdtempSync(join(tmpdir(), "cellwright-"));
+  const folder = temporaryFolder();
   const script = `#!/bin/sh
     case " $* " in *" --disable-userns "* | *" --size "*) echo "bwrap: Unknown option" >&2; exit 1;; esac
     exec ${findOnPath("bwrap")} "$@"`;
   writeFileSync(join(folder, "bwrap"), script, { mode: 0o755 });
   vi.stubEnv("PATH", folder);
-  onTestFinished(() => {
-    vi.unstubAllEnvs();
-    rmSync(folder, { recursive: true });
-  });
+  onTestFinished(() => void vi.unstubAllEnvs());
 }
 
 test.each(["this machine's", "an old"])(

@@ -1,4 +1,5 @@
 import { connect } from "@cellwright/cloud/api/client";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { parseGraph, printGraph } from "@cellwright/protocol/graph/format";
 import { expect, test } from "vitest";
 import { card, dragWire, dropNode, offer, pick, wires } from "../fixtures/canvas.ts";
@@ -6,7 +7,6 @@ import {
   button,
   consoleUnderTest,
   desk,
-  eventually,
   expectAccessible,
   fill,
   markup,
@@ -14,6 +14,7 @@ import {
   press,
   region,
   see,
+  shown,
 } from "../fixtures/console.ts";
 
 const site = consoleUnderTest("--sim", 1);
@@ -100,8 +101,7 @@ test("a looping graph is built by dragging, has a bad wire refused, is undone in
   expect(await card(page, "observe").locator("img").count()).toBe(0);
   await press(page, "Step");
   await see(card(page, "add"), "Next");
-  const frame = card(page, "observe").locator("img");
-  await eventually(async () => expect(await frame.evaluate((image) => image.naturalWidth)).toBe(320));
+  expect(await shown(card(page, "observe").locator("img"))).toBe(320);
   await press(page, "Step");
   await see(card(page, "compare"), "Next");
   await see(page.locator(".wire-label"), "1");

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { packagePath } from "@cellwright/host/package-path";
 import { expect, test } from "vitest";
 import {
@@ -6,7 +7,6 @@ import {
   cellCard,
   choosePassword,
   consoleUnderTest,
-  eventually,
   expectAccessible,
   fill,
   password,
@@ -14,14 +14,13 @@ import {
   press,
   region,
   see,
+  shown,
 } from "../fixtures/console.ts";
 
 const site = consoleUnderTest("--sim", 0);
 const { lab, open, join } = site;
 
 const go = (page, section) => page.getByRole("navigation").getByRole("link", { name: section }).click();
-const shown = (image) =>
-  eventually(async () => expect(await image.evaluate((img) => img.naturalWidth)).toBeGreaterThan(0));
 const stepClear = (page) => page.getByLabel("Everyone is clear of the arm").check();
 
 test("an admin signs in, enrols a cell, schedules a rollout, resets it from a phone, holds it and opens the trace", async () => {
@@ -59,12 +58,13 @@ test("an admin signs in, enrols a cell, schedules a rollout, resets it from a ph
   await page.getByLabel("Task", { exact: true }).selectOption("pick-brick");
   await fill(page, "Episodes", "6");
   await press(page, "At a time");
-  const thisMinute = new Date().toLocaleString("sv").slice(0, 16).replace(" ", "T");
-  await fill(page, "Start at", thisMinute);
   await page.getByText("Choose by label or name").click();
   await page.getByLabel("room=b12").check();
   await page.getByLabel("Roll out in stages").check();
   await expectAccessible(page);
+  // The field has no seconds, and a start over a minute ago is refused. This leaves 20 s to send it.
+  const soon = new Date(Date.now() + 20_000).toLocaleString("sv").slice(0, 16).replace(" ", "T");
+  await fill(page, "Start at", soon);
   await press(page, "Schedule");
   await page.getByText("0 of 6 scored").waitFor();
   await eventually(async () => expect(await page.title()).toMatch(/^\(1\) Deployment/));
@@ -164,7 +164,7 @@ test("a hidden tab is notified of a new prompt, and shows who closed the one tha
 });
 
 test("an admin invites and disables a person, whose token and password are their own to manage", async () => {
-  const page = await open(`${site.cloud.url}/settings/#token=${site.cloud.token}`);
+  const page = await open(site.address("/settings/"));
   await fill(page, "Person's name", "noor");
   await press(page, "Add person");
   const noor = await open(await page.getByText(/#invite=/).innerText(), phone);
@@ -201,7 +201,7 @@ test("an admin invites and disables a person, whose token and password are their
 });
 
 test("a cell's page draws the arm, or gives it in figures without WebGL, and labels, drains and revokes it", async () => {
-  const page = await open(`${site.cloud.url}/cell/?id=bench#token=${site.cloud.token}`);
+  const page = await open(site.address("/cell/?id=bench"));
   const canvas = region(page, "Arm").locator("canvas");
   await region(page, "Arm").getByText(/^Live/).waitFor();
   const fromCorner = await canvas.screenshot();

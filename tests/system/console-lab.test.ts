@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import {
   button,
   consoleUnderTest,
-  eventually,
   expectAccessible,
   fill,
   markup,
@@ -12,6 +11,7 @@ import {
   press,
   region,
   see,
+  shown,
 } from "../fixtures/console.ts";
 
 const site = consoleUnderTest("--sim", 1);
@@ -23,16 +23,8 @@ const controller = (limit) => `export async function main(ctx) {
 test("a failed deployment is repaired under a person's eye, who sends a note, pauses and takes over", async () => {
   const { lab, cloud, open } = site;
   lab.write({ "doubter/main.ts": controller(2) });
-  const failed = await lab.cellwright(
-    "deploy",
-    "./doubter",
-    "--task",
-    "pick-brick",
-    "--episodes",
-    1,
-    "--wait",
-  );
-  const page = await open(`${cloud.url}/deployment/?id=${failed.id}#token=${cloud.token}`, phone);
+  const failed = await lab.deploy("./doubter", 1, "--wait");
+  const page = await open(site.address(`/deployment/?id=${failed.id}`), phone);
   await see(region(page, "Check margins"), "Failed in 1 of 1 run");
   await page.getByRole("link", { name: "Repair with an agent" }).click();
   await fill(page, "Most episodes", "50");
@@ -59,14 +51,7 @@ test("a failed deployment is repaired under a person's eye, who sends a note, pa
     .getByRole("link", { name: /Open the picture: wrist/ })
     .last()
     .scrollIntoViewIfNeeded();
-  await eventually(async () =>
-    expect(
-      await transcript
-        .locator("img")
-        .last()
-        .evaluate((img) => img.naturalWidth),
-    ).toBe(320),
-  );
+  expect(await shown(transcript.locator("img").last())).toBe(320);
   expect(await transcript.getByText("Thought 0", { exact: true }).count()).toBe(0);
   await press(transcript, "Older");
   await see(transcript, "Thought 0");

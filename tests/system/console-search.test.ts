@@ -1,5 +1,5 @@
 import { disposableCloud, task } from "@cellwright/cloud/fixtures/disposable-cloud";
-import { side } from "@cellwright/cloud/lab/comparison/fixtures/sides";
+import { named } from "@cellwright/cloud/jobs/fixtures/steps";
 import { bySkill, edit, files, searching } from "@cellwright/cloud/lab/search/fixtures/searching";
 import { findSearch } from "@cellwright/cloud/lab/search/history";
 import { expect, test } from "vitest";
@@ -81,7 +81,7 @@ test("a search is undecided until it is confirmed, and then is in the matrix, wa
 test("a blind comparison shows no standing until it is cancelled, and the forms start a search and a comparison", async () => {
   const site = await disposableCloud();
   await site.addCell("bench", { attended: true });
-  const asked = { baseline: side("yak"), candidate: side("zebra"), task: { ...task, judge: "operator" } };
+  const asked = { baseline: named("yak"), candidate: named("zebra"), task: { ...task, judge: "operator" } };
   const { id } = await site.api.comparisons.create.mutate(asked);
   const page = await openOnPhone(site, `/comparison/?id=${id}`);
   await see(page, "Blind until it ends");

@@ -1,8 +1,8 @@
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { expect, test } from "vitest";
 import {
   cellCard,
   consoleUnderTest,
-  eventually,
   expectAccessible,
   markup,
   phone,
@@ -21,7 +21,7 @@ test("the printed link shows the cells, and an episode arrives live with its fra
   await see(page, "No episodes yet");
   expect(page.url()).toBe(`${site.cloud.url}/`);
 
-  await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 1, "--seed", 1);
+  await lab.deploy("pick-brick", 1, "--seed", 1);
   const tile = region(page, "Latest episodes").getByRole("link", { name: /Succeeded.*pick-brick #1/ });
   await tile.waitFor();
   await expectAccessible(page);
@@ -54,18 +54,8 @@ test("a failed episode leads with the check that stopped it, and a program's tex
       await ctx.check("<b>gap</b>", 3, { max: 2 });
     }`,
   });
-  const { id } = await lab.cellwright(
-    "deploy",
-    "./doubter",
-    "--task",
-    "pick-brick",
-    "--episodes",
-    1,
-    "--wait",
-  );
-  const page = await open(`${site.cloud.url}/deployment/?id=${id}#token=${site.cloud.token}`, {
-    colorScheme: "dark",
-  });
+  const { id } = await lab.deploy("./doubter", 1, "--wait");
+  const page = await open(site.address(`/deployment/?id=${id}`), { colorScheme: "dark" });
   await page.getByText("95% interval 0% to 79.3%").waitFor();
   expect(page.url()).toBe(`${site.cloud.url}/deployment/?id=${id}`);
   await expectAccessible(page);

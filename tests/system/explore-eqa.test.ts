@@ -23,7 +23,7 @@ beforeAll(async () => {
     const added = await lab.run("cellwright", ["models", "add", provider, ...model], { KEY: "sk-1" });
     expect(added).toMatchObject({ name: provider });
   }
-}, 240_000);
+});
 afterAll(async () => {
   server.close();
   await lab.close();
@@ -82,7 +82,7 @@ test("explore-eqa shows the model each view and its lettered points, and gives t
   expect(verdict.conditions[0]).toEqual({ description: "an answer was given", met: true });
   expect(outputsOf("walk").some(({ stance }) => Math.hypot(...stance.position) > 0.3)).toBe(true);
   expect(JSON.stringify(outputsOf("fuse").at(-1)).length).toBeLessThan(200);
-}, 240_000);
+});
 
 test("a model with no token probabilities is sampled, or is named in the failure if that is turned off", async () => {
   const replies = {
@@ -99,4 +99,4 @@ test("a model with no token probabilities is sampled, or is named in the failure
   const refused = await episode("anthropic", replies, "samples=0");
   expect(refused.outcome).toBe("failed");
   expect(refused.reason.message).toContain("anthropic gives no token probabilities");
-}, 240_000);
+});

@@ -1,3 +1,4 @@
+import { until } from "@cellwright/host/fixtures/waits";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, test, vi } from "vitest";
 import { ada, simulatedCell, task } from "../../edge/fixtures/cells.ts";
@@ -7,7 +8,7 @@ const strict = "await ctx.check('near', 2, 1);";
 const ofKind = ({ events }, kind) => events.filter((event) => event.kind === kind).map(({ data }) => data);
 
 async function answerReset(site) {
-  await vi.waitFor(() => expect(site.cell.operator.isAwaited).toBe(true), 30_000);
+  await until(() => expect(site.cell.operator.isAwaited).toBe(true));
   const { id } = ofKind(site, "prompt.asked").at(-1);
   site.cell.operator.answer({ prompt: id, ok: true, note: "", onSite: true }, ada);
 }
@@ -47,7 +48,7 @@ test("a reset or judge program's checks are never lifted", async () => {
 test("a call for help that outlasts the arming fails, and a hold in the judge program is marked as such", async () => {
   const site = await simulatedCell({ simulation: { operator: true } });
   const help = "await ctx.call('request_operator', { kind: 'help', message: 'Stuck.' });";
-  const asked = (count) => vi.waitFor(() => expect(ofKind(site, "prompt.asked")).toHaveLength(count), 30_000);
+  const asked = (count) => until(() => expect(ofKind(site, "prompt.asked")).toHaveLength(count));
   const stuck = site.start(help);
   await answerReset(site);
   await asked(2);

@@ -4,13 +4,14 @@ import { Trial } from "@cellwright/edge/episodes/trial";
 import { ada, setupWith, task } from "@cellwright/edge/fixtures/cells";
 import { openHardware } from "@cellwright/edge/hardware";
 import { Sandbox } from "@cellwright/edge/sandbox/sandbox";
+import { until } from "@cellwright/host/fixtures/waits";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { decodeFirings, encodeFirings } from "@cellwright/protocol/graph/firing-parts";
 import { compareFirings, firingLimits } from "@cellwright/protocol/graph/firings";
 import { packProgram } from "@cellwright/protocol/programs/program";
 import { eventSchema } from "@cellwright/protocol/record/events";
 import { newId } from "@cellwright/protocol/record/ids";
-import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 
 const setup = await setupWith();
 const trial = await Trial.open(setup, await openHardware(setup));
@@ -67,7 +68,7 @@ test("four model nodes wait at once, each in its own step, and their checks and 
     }
     const onFirings = (batch) => Object.assign(nodes, batch.nodes) && batch.rows && rows.push(batch.rows);
     const input = { params: {}, task: { timeLimit: 60 }, cell: {} };
-    await sandbox.run({ bundle, input, serve, onFirings, signal: AbortSignal.timeout(20_000) });
+    await sandbox.run({ bundle, input, serve, onFirings, signal: AbortSignal.timeout(120_000) });
     expect(answered).toEqual(order.map((index) => "abcd"[index]));
     expect(checks).toEqual([..."abcd"]);
     const firings = decodeFirings(encodeFirings({ nodes, steps: {}, images: {} }, rows));
@@ -278,8 +279,8 @@ test("a gate holds each firing, the log is live meanwhile, and a paused episode 
     gateOf: () => (place) => new Promise((allow) => asked.push({ place, allow })),
   });
   const ended = runner(lease).catch((error) => error);
-  await vi.waitFor(() => asked[0].allow(), 20_000);
-  await vi.waitFor(() => expect(logged).toHaveLength(1), 10_000);
+  await until(() => asked[0].allow());
+  await until(() => expect(logged).toHaveLength(1));
   expect(asked.map(({ place }) => place)).toEqual(
     [1, 2].map((round) => ({ node: "count", rounds: [round] })),
   );

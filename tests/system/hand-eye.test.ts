@@ -1,9 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { solveMount } from "@cellwright/edge/calibration/solve/mount";
 import { calibrateSolve } from "@cellwright/edge/cli/calibrate-solve";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { median } from "@cellwright/protocol/median";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -55,12 +55,9 @@ describe.each([
 });
 
 test("the command gives the same answer for a capture alone and for a line with a false truth", async () => {
-  const scratch = mkdtempSync(join(tmpdir(), "hand-eye-"));
+  const scratch = temporaryFolder();
   const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  onTestFinished(() => {
-    log.mockRestore();
-    rmSync(scratch, { recursive: true });
-  });
+  onTestFinished(() => log.mockRestore());
   const [first, second] = casesOf("stale-poses");
   for (const content of [first.capture, { ...second, capture: first.capture }]) {
     writeFileSync(join(scratch, "capture.json"), JSON.stringify(content));

@@ -1,15 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../cloud/api/client.ts";
 import { disposableCloud } from "../../cloud/fixtures/disposable-cloud.ts";
 import { connectAgent } from "../../cloud/lab/assignments/client.ts";
 import { loadYaml } from "../../host/shipped.ts";
 import { taskSchema } from "../../protocol/tasks/task.ts";
-import { consoleUnderTest, eventually, expectAccessible, phone, region, see } from "../fixtures/console.ts";
-import { built } from "../fixtures/lab.ts";
+import { consoleUnderTest, expectAccessible, phone, region, see } from "../fixtures/console.ts";
+import { attachMcp } from "../fixtures/mcp-client.ts";
 
 const site = consoleUnderTest("--sim", 1);
 const { lab } = site;
@@ -85,10 +84,7 @@ test("the canvas's Run goes to a house cell, and a comparison takes one of its j
 });
 
 test("mcp and call drive a house cell with its own tools", async () => {
-  const [command, ...args] = [...built.cellwright, "mcp", "--cell", "house-1"];
-  const mcp = new Client({ name: "test", version: "1" });
-  await mcp.connect(new StdioClientTransport({ command, args, env: lab.env, stderr: "ignore" }));
-  onTestFinished(() => mcp.close());
+  const { client: mcp } = await attachMcp(lab, "--cell", "house-1");
   const names = (await mcp.listTools()).tools.map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(["hold", "panorama", "walk", "reset"]));
   expect(names).not.toContain("move_pose");

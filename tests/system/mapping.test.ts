@@ -35,7 +35,7 @@ beforeAll(async () => {
   reference = JSON.parse(
     execFileSync("/usr/bin/python3", [script], { input, env, maxBuffer: 2 ** 27 }).toString(),
   );
-}, 60_000);
+});
 
 const worstGap = (expected, ours) =>
   expected.reduce((worst, value, at) => Math.max(worst, Math.abs(value - ours(at))), 0);

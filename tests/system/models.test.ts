@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import sharp from "sharp";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { connect } from "../../cloud/api/client.ts";
 import { scriptedModelServer } from "../../cloud/models/fixtures/model-server.ts";
 import { hashOfAsk, unpackValue } from "../../protocol/models/values.ts";
 import { Lab } from "../fixtures/lab.ts";
@@ -9,7 +11,7 @@ import { Lab } from "../fixtures/lab.ts";
 const lab = new Lab();
 const server = await scriptedModelServer();
 const once = ["--task", "pick-brick", "--episodes", 1];
-const cloud = await lab.up("--sim", 1);
+const { blob } = connect(await lab.up("--sim", 1));
 
 beforeAll(async () => {
   const model = ["--provider", "openai", "--id", "gpt-4o", "--url", server.url, "--retries", 0];
@@ -40,14 +42,6 @@ async function episodesOf({ id }) {
 }
 const of = ({ records }, kind) => records.filter((record) => record.kind === kind);
 
-async function blob(hash) {
-  const reply = await fetch(`${cloud.url}/blobs/${hash}`, {
-    headers: { authorization: `Bearer ${cloud.token}` },
-  });
-  if (!reply.ok) throw new Error(`The cloud has no blob ${hash} yet.`);
-  return Buffer.from(await reply.arrayBuffer());
-}
-
 test("a graph's calls run at once and off the clock, and are recorded exactly, up to one that its end cancels", async () => {
   // None is answered until all four have come.
   const waiting = [];
@@ -76,14 +70,16 @@ test("a graph's calls run at once and off the clock, and are recorded exactly, u
   const [first, , , , never, last] = ended.map(({ data }) => data).sort((a, b) => a.call - b.call);
   expect(first).toMatchObject({ model: "m", cost: 0.00002, usage: { input: 10, output: 2 } });
   expect(unpackValue(first.reply.text).value).toEqual({ echo: "a" });
-  expect(unpackValue(String(await vi.waitFor(() => blob(last.reply.blob), 5000))).text).toHaveLength(1500);
+  expect(unpackValue(String(await eventually(() => blob(last.reply.blob)))).text).toHaveLength(1500);
   expect(never.error.code).toBe("halted");
-  expect(server.requests.find(({ prompt }) => prompt === "never").cancelled).toBe(true);
+  await eventually(() =>
+    expect(server.requests.find(({ prompt }) => prompt === "never").cancelled).toBe(true),
+  );
 
   // The record alone gives the request again, to the last pixel.
   const request = unpackValue(first.request.text);
   const { blob: hash, width, height } = request.prompt[1];
-  const png = await vi.waitFor(() => blob(hash), 5000);
+  const png = await eventually(() => blob(hash));
   expect(server.requests.find(({ prompt }) => prompt === "a").images[0].equals(png)).toBe(true);
   request.prompt[1] = { width, height, data: new Uint8Array(await sharp(png).raw().toBuffer()) };
   expect(hashOfAsk({ type: "model", request })).toBe(started[0].data.hash);

@@ -17,7 +17,7 @@ beforeAll(async () => {
   await lab.up("--sim", 1, "--sim-profile", "sim-house");
   const model = ["--provider", "compatible", "--id", "scripted", "--url", server.url, "--free", "--no-key"];
   expect(await lab.cellwright("models", "add", "m", ...model)).toMatchObject({ name: "m" });
-}, 120_000);
+});
 afterAll(async () => {
   server.close();
   await lab.close();

@@ -1,16 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
+import { expect, test } from "vitest";
 import { tryShipped } from "../fixtures/try.ts";
 
 /** Runs a graph on one scene, and gives the lines that it logged. Each wire is `FROM TO`, and perhaps an initial number. */
 async function logOf({ wires, ...graph }) {
-  const folder = mkdtempSync(join(tmpdir(), "cellwright-"));
-  const out = `${folder}-out`;
-  onTestFinished(() => {
-    for (const path of [folder, out]) rmSync(path, { recursive: true, force: true });
-  });
+  const [folder, out] = [temporaryFolder(), join(temporaryFolder(), "out")];
   const written = wires
     .trim()
     .split(/\s*[,\n]\s*/)

@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { atLength } from "@cellwright/host/fixtures/waits";
 import { expect, onTestFinished, test } from "vitest";
-import { atLength, breakableSite, cell } from "../fixtures/breakable-site.ts";
+import { breakableSite, cell } from "../fixtures/breakable-site.ts";
 import { built } from "../fixtures/lab.ts";
 import { midSearch, siteWithArm } from "../fixtures/outage-drills.ts";
 

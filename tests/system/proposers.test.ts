@@ -1,25 +1,17 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { z } from "zod";
 import { task } from "../../cloud/fixtures/disposable-cloud.ts";
 import { withSkill } from "../../cloud/lab/search/agents/fixtures/answers.ts";
 import { files, searching } from "../../cloud/lab/search/fixtures/searching.ts";
-import { built, Lab } from "../fixtures/lab.ts";
+import { attachMcp } from "../fixtures/mcp-client.ts";
 import { scriptedAgent } from "../fixtures/scripted-agent.ts";
+import { labFor } from "../fixtures/workers.ts";
 
 const ask = { ask: { role: "why", parent: 0, instructions: "Why?", files: { "hint.md": "Look." } } };
 const implement = { implement: { parent: 0, name: "more", thought: "", instructions: "Raise the skill." } };
 const replies = { why: z.strictObject({ because: z.string() }) };
-
-function labOf({ site }) {
-  const lab = new Lab();
-  Object.assign(lab.env, { CELLWRIGHT_URL: site.cloud.url, CELLWRIGHT_TOKEN: site.cloud.token });
-  onTestFinished(() => lab.close());
-  return lab;
-}
 
 const source = `import fs from "node:fs";
     import { answerTo, withSkill } from "../../cloud/lab/search/agents/fixtures/answers.ts";
@@ -39,7 +31,7 @@ const source = `import fs from "node:fs";
 test("the runner gives each of an aflow search's assignments a fresh agent, and ends with the search", async () => {
   const program = { name: "draft", files, params: { skill: 0 } };
   const search = await searching([], { optimizer: "aflow", episodes: 40, spend: 1, program });
-  const lab = labOf(search);
+  const lab = labFor(search.site);
   const last = await lab.cellwright(
     "agent",
     "--job",
@@ -52,7 +44,7 @@ test("the runner gives each of an aflow search's assignments a fresh agent, and 
 });
 
 test("search --agent runs the agent, and waits for the result", async () => {
-  const lab = labOf(await searching([]));
+  const lab = labFor((await searching([])).site);
   lab.write({
     "draft/main.ts": files["main.ts"],
     "draft/program.yaml": withSkill(files["program.yaml"], 0),
@@ -65,7 +57,7 @@ test("search --agent runs the agent, and waits for the result", async () => {
 
 test("an agent that never tells its cost gets only one of a search's assignments", async () => {
   const search = await searching([ask, ask], { replies });
-  const lab = labOf(search);
+  const lab = labFor(search.site);
   const command = await scriptedAgent(
     lab.folder,
     `serveAgent(({ tool }) => tool("reply", { because: "So." }));`,
@@ -77,7 +69,7 @@ test("an agent that never tells its cost gets only one of a search's assignments
 
 test("work next writes each assignment in the same folder, without the last one's edits", async () => {
   const search = await searching([ask, implement], { replies });
-  const lab = labOf(search);
+  const lab = labFor(search.site);
   await lab.cellwright("work", "claim", search.id, "--into", ".");
   expect((await lab.cellwright("work", "next")).error.message).toContain("Finish this assignment first");
   lab.write({
@@ -105,13 +97,8 @@ test("work next writes each assignment in the same folder, without the last one'
 
 test("over MCP, the assignment tool takes each of a search's assignments in turn", async () => {
   const search = await searching([ask, implement], { replies });
-  const lab = labOf(search);
-  const [command, ...args] = [...built.cellwright, "mcp", "--assignment", search.id];
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command, args, env: lab.env, cwd: lab.folder }));
-  onTestFinished(() => client.close());
-  const call = async (name, args = {}) =>
-    JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
+  const lab = labFor(search.site);
+  const { ask: call } = await attachMcp(lab, "--assignment", search.id);
   const { workspace } = await call("assignment");
   await call("reply", { because: "So." });
   expect(await call("assignment")).toMatchObject({ workspace, instructions: "Raise the skill." });

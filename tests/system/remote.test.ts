@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { atLength, eventually } from "@cellwright/host/fixtures/waits";
 import sharp from "sharp";
-import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { connect } from "../../cloud/api/client.ts";
 import { openRemote } from "../../cloud/models/remote/remote.ts";
 import { packagePath } from "../../host/package-path.ts";
 import { packValue } from "../../protocol/models/values.ts";
@@ -69,25 +71,19 @@ test("the example graph moves a simulated arm where the policy points, and its f
   const [{ id, reason }] = (await lab.cellwright("episodes", "--deployment", job.id)).items;
   expect(reason).toBeNull();
 
-  const spans = await vi.waitFor(async () => {
+  const spans = await atLength(async () => {
     const { spans } = await lab.cellwright("episodes", "trace", id);
     const fired = spans.filter(({ attributes }) => "cellwright.node" in attributes);
     expect(fired.map(({ name }) => name)).toEqual(["look", "policy", "locate", "above", "hover"]);
     return spans;
-  }, 10_000);
+  });
   const value = (name, key) =>
     JSON.parse(spans.find((span) => span.name === name).attributes[`cellwright.${key}`]);
   expect(spans.find(({ name }) => name === "remote policy").status).toBe("ok");
 
   const { image } = value("policy", "inputs");
   const { u, v } = value("policy", "outputs");
-  const png = await vi.waitFor(async () => {
-    const reply = await fetch(`${cloud.url}/blobs/${image.blob}`, {
-      headers: { authorization: `Bearer ${cloud.token}` },
-    });
-    expect(reply.status).toBe(200);
-    return Buffer.from(await reply.arrayBuffer());
-  }, 5000);
+  const png = await eventually(() => connect(cloud).blob(image.blob));
   const pixel = await sharp(png).extract({ left: u, top: v, width: 1, height: 1 }).raw().toBuffer();
   expect(Math.max(...pixel) - Math.min(...pixel)).toBeGreaterThan(80);
   const [x, y, z] = value("locate", "outputs").position;

@@ -18,7 +18,6 @@ afterAll(async () => {
 });
 const { api } = connect(await lab.up("--sim", 1));
 const task = await loadYaml("task", "pick-brick", taskSchema);
-const patiently = { timeout: 30_000 };
 
 function write(name, files) {
   lab.write(Object.fromEntries(Object.entries(files).map(([path, text]) => [`${name}/${path}`, text])));
@@ -26,19 +25,10 @@ function write(name, files) {
 }
 
 async function record(program, ...more) {
-  const job = await lab.cellwright(
-    "deploy",
-    program,
-    "--task",
-    "pick-brick",
-    "--episodes",
-    1,
-    "--wait",
-    ...more,
-  );
+  const job = await lab.deploy(program, 1, "--wait", ...more);
   const { id } = (await api.episodes.list.query({ deployment: job.id })).items[0];
   const save = () => lab.cellwright("replay", id, "--save", `${id}.jsonl`, "--force");
-  await expect.poll(save, patiently).toMatchObject({ result: "reproduced" });
+  await expect.poll(save).toMatchObject({ result: "reproduced" });
   return { id, file: `${id}.jsonl` };
 }
 
@@ -63,24 +53,24 @@ const lookAndRise = (look = "look", step = 0.01) =>
 const stateOf = (id) => () => api.debugging.state.query({ id });
 async function debug(paused) {
   const request = { id: newId(), program: { name: "rise", files: lookAndRise() }, task, paused };
-  await expect.poll(() => api.debugging.run.mutate(request), patiently).toMatchObject({ id: request.id });
+  await expect.poll(() => api.debugging.run.mutate(request)).toMatchObject({ id: request.id });
   return request.id;
 }
 async function ended(id) {
-  await expect.poll(stateOf(id), patiently).toMatchObject({ state: "ended" });
+  await expect.poll(stateOf(id)).toMatchObject({ state: "ended" });
   return stateOf(id)();
 }
 
 test("a graph steps one firing at a time, ends as it would have unpaused, and counts in no statistic", async () => {
   const id = await debug(true);
-  await expect.poll(stateOf(id), patiently).toMatchObject({ state: "paused", before: { node: "look" } });
+  await expect.poll(stateOf(id)).toMatchObject({ state: "paused", before: { node: "look" } });
   const second = { program: { name: "rise", files: lookAndRise() }, task };
   await expect(api.debugging.run.mutate(second)).rejects.toThrow("No simulated cell is idle");
 
   const { episode } = await api.debugging.step.mutate({ id });
-  await expect.poll(stateOf(id), patiently).toMatchObject({ before: { node: "rise" }, started: 1 });
+  await expect.poll(stateOf(id)).toMatchObject({ before: { node: "rise" }, started: 1 });
   const fired = async () => (await api.debugging.latest.query({ episode })).items.map(({ node }) => node);
-  await expect.poll(fired, patiently).toEqual(["look"]);
+  await expect.poll(fired).toEqual(["look"]);
   await api.debugging.resume.mutate({ id });
   expect(await ended(id)).toMatchObject({ outcome: "failed", reason: null });
 
@@ -107,9 +97,9 @@ test("a graph steps one firing at a time, ends as it would have unpaused, and co
 
 test("a hold ends a paused run at once, nothing runs it again, and its replay is called incomplete", async () => {
   const id = await debug(true);
-  await expect.poll(stateOf(id), patiently).toMatchObject({ state: "paused" });
+  await expect.poll(stateOf(id)).toMatchObject({ state: "paused" });
   const { cell, episode } = await api.debugging.step.mutate({ id });
-  await expect.poll(stateOf(id), patiently).toMatchObject({ before: { node: "rise" } });
+  await expect.poll(stateOf(id)).toMatchObject({ before: { node: "rise" } });
   await api.cells.hold.mutate({ cell });
   expect(await ended(id)).toMatchObject({ outcome: "interrupted", reason: { code: "held" } });
   const { holds } = await api.cells.get.query({ cell });
@@ -202,7 +192,7 @@ test("a race between replies replays, a refused reply is in its firing's cost, a
 
 test("a stopped run names the person who stopped it", async () => {
   const id = await debug(true);
-  await expect.poll(stateOf(id), patiently).toMatchObject({ state: "paused" });
+  await expect.poll(stateOf(id)).toMatchObject({ state: "paused" });
   await api.debugging.stop.mutate({ id });
   const { reason } = await ended(id);
   expect(reason.message).toContain("owner");
@@ -220,7 +210,7 @@ test("a physical cell takes no debugging run, and its episode replays once the a
   onTestFinished(close);
   await cell.arm();
   const online = () => api.cells.get.query({ cell: "real" });
-  await expect.poll(online, patiently).toMatchObject({ online: true, armed: true });
+  await expect.poll(online).toMatchObject({ online: true, armed: true });
   const program = { name: "rise", files: lookAndRise() };
   await expect(api.debugging.run.mutate({ program, task, cell: "real" })).rejects.toThrow("physical");
 
@@ -244,7 +234,7 @@ test("a physical cell takes no debugging run, and its episode replays once the a
     },
     ...{ episodes: 1, selector: { cells: ["real"] } },
   });
-  await expect.poll(() => api.deployments.get.query({ id }), patiently).toMatchObject({ succeeded: 1 });
+  await expect.poll(() => api.deployments.get.query({ id })).toMatchObject({ succeeded: 1 });
   await close();
   const [episode] = (await api.episodes.list.query({ deployment: id })).items;
   const replayed = await lab.cellwright("replay", episode.id);

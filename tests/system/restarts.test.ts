@@ -1,15 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { connect } from "@cellwright/cloud/api/client";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { storedImages } from "@cellwright/protocol/tools/images";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { disposableLab } from "../fixtures/disposable-lab.ts";
-
-const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
+import { lastingLink } from "../fixtures/servers.ts";
 
 /** A cloud and one paced cell, each a process of the test's own, so that either can be killed. */
 async function cloudAndCell() {
   const lab = disposableLab();
-  const site = { lab, cloud: await lab.up("--sim", 0) };
+  const link = await lastingLink();
+  const site = { lab, cloud: await lab.up("--sim", 0, ...link) };
   await lab.edge("enrol", (await lab.cellwright("cells", "add", "bench")).token);
   const folder = join(lab.folder, ".cellwright/cell/journal");
   return Object.assign(site, {
@@ -17,7 +19,7 @@ async function cloudAndCell() {
       site.cell = await lab.start("cellwright-edge", ["run", "--profile", "sim-xarm6", "--pace", 4]);
     },
     async startCloud() {
-      site.cloud = await lab.up("--sim", 0, "--mqtt-port", site.cloud.mqttPort);
+      site.cloud = await lab.up("--sim", 0, ...link);
     },
     journal: () =>
       readdirSync(folder).flatMap((name) =>
@@ -32,7 +34,7 @@ test("killing a cell and then the cloud mid-deployment loses no record and score
   const count = (kind) => journal().filter((record) => record.kind === kind).length;
   /** Kills the process in the middle of a move of that episode, counting from 1. */
   async function killDuring(episode, victim) {
-    await until(() => {
+    await eventually(() => {
       expect(count("episode.started")).toBeGreaterThanOrEqual(episode);
       victim.child.kill("SIGSTOP");
       if (journal().at(-1).data.tool === "move_pose") return;
@@ -43,27 +45,18 @@ test("killing a cell and then the cloud mid-deployment loses no record and score
   }
 
   await site.startCell();
-  const { id } = await lab.cellwright(
-    "deploy",
-    "pick-brick",
-    "--task",
-    "pick-brick",
-    "--episodes",
-    4,
-    "--seed",
-    3,
-  );
+  const { id } = await lab.deploy("pick-brick", 4, "--seed", 3);
   await killDuring(2, site.cell);
   await site.startCell();
   await killDuring(4, site.cloud);
   // With no cloud, the cell finishes its episode and starts no other.
-  await until(() => expect(journal().at(-1).kind).toBe("episode.ended"));
+  await eventually(() => expect(journal().at(-1).kind).toBe("episode.ended"));
   const startedOffline = count("episode.started");
   await site.cell.stop("SIGKILL");
   await site.startCell();
   expect(count("episode.started")).toBe(startedOffline);
   await site.startCloud();
-  await until(async () =>
+  await eventually(async () =>
     expect(await lab.cellwright("deployments", "show", id)).toMatchObject({
       state: "finished",
       succeeded: 4,
@@ -85,22 +78,19 @@ test("killing a cell and then the cloud mid-deployment loses no record and score
     const written = journal().filter((record) => record.episode === episode.id);
     expect(records.filter(({ seq }) => seq)).toEqual(written);
     for (const { image } of written.flatMap(({ data }) => storedImages(data.result))) {
-      const headers = { authorization: `Bearer ${site.cloud.token}` };
-      await until(async () =>
-        expect((await fetch(`${site.cloud.url}/blobs/${image.blob}`, { headers })).status).toBe(200),
-      );
+      await eventually(() => connect(site.cloud).blob(image.blob));
     }
   }
-}, 240_000);
+});
 
 test("a hold outlasts the daemon, and is cleared at the cell by naming it", async () => {
   const site = await cloudAndCell();
   const { lab } = site;
   await site.startCell();
-  await until(async () => expect(await lab.cellwright("cells")).toMatchObject([{ online: true }]));
+  await eventually(async () => expect(await lab.cellwright("cells")).toMatchObject([{ online: true }]));
   await lab.cellwright("hold", "bench", "--reason", "hands in the cell");
   await site.cell.stop("SIGKILL");
-  await until(async () => expect(await lab.cellwright("cells")).toMatchObject([{ online: false }]));
+  await eventually(async () => expect(await lab.cellwright("cells")).toMatchObject([{ online: false }]));
   await site.startCell();
   const { armed, holds } = await lab.edge("status");
   expect([armed, holds]).toMatchObject([false, [{ reason: "hands in the cell" }]]);
@@ -111,13 +101,13 @@ test("a hold outlasts the daemon, and is cleared at the cell by naming it", asyn
 test("up, killed outright and started again on other ports, finishes its deployment", async () => {
   const lab = disposableLab();
   const first = await lab.up("--pace", 4);
-  const { id } = await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 3);
-  await until(async () =>
+  const { id } = await lab.deploy("pick-brick", 3);
+  await eventually(async () =>
     expect((await lab.cellwright("deployments", "show", id)).succeeded).toBeGreaterThan(0),
   );
   await first.stop("SIGKILL");
   await lab.up();
-  await until(async () =>
+  await eventually(async () =>
     expect(await lab.cellwright("deployments", "show", id)).toMatchObject({
       state: "finished",
       succeeded: 3,

@@ -1,13 +1,14 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { atLength } from "@cellwright/host/fixtures/waits";
+import { expect, test } from "vitest";
 import { disposableLab } from "../fixtures/disposable-lab.ts";
-
-const until = (check) => vi.waitFor(check, { timeout: 180_000, interval: 500 });
+import { lastingLink } from "../fixtures/servers.ts";
 
 test("after the loss of the cloud's disk, a cell makes good an episode and its frames", async () => {
   const lab = disposableLab();
-  let cloud = await lab.up("--sim", 0, "--data", "lost");
+  const link = await lastingLink();
+  let cloud = await lab.up("--sim", 0, "--data", "lost", ...link);
   const enrol = async () => lab.edge("enrol", (await lab.cellwright("cells", "add", "bench")).token);
   const startCell = () => lab.start("cellwright-edge", ["run", "--profile", "sim-xarm6"]);
   const blobsIn = (data) =>
@@ -17,7 +18,7 @@ test("after the loss of the cloud's disk, a cell makes good an episode and its f
   async function restore(data, snapshot) {
     await cloud.stop();
     const restored = await lab.cellwright("restore", "backup", "--data", data, "--snapshot", snapshot);
-    cloud = await lab.up("--sim", 0, "--data", data, "--mqtt-port", cloud.mqttPort);
+    cloud = await lab.up("--sim", 0, "--data", data, ...link);
     return restored;
   }
 
@@ -25,20 +26,20 @@ test("after the loss of the cloud's disk, a cell makes good an episode and its f
   await enrol();
   const cell = await startCell();
   const { snapshot } = await lab.cellwright("backup", "backup");
-  const job = await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 1, "--wait");
+  const job = await lab.deploy("pick-brick", 1, "--wait");
   const [{ id }] = (await lab.cellwright("episodes")).items;
-  await until(async () =>
+  await atLength(async () =>
     expect((await lab.cellwright("episodes", "export", id, "--force")).missing).toEqual([]),
   );
   const frames = blobsIn("lost").filter((hash) => hash !== job.program.hash);
   const isMadeGood = (data) =>
-    until(async () => {
+    atLength(async () => {
       expect(blobsIn(data)).toEqual(expect.arrayContaining(frames));
       expect((await lab.cellwright("episodes")).items).toMatchObject([{ id, outcome: "succeeded" }]);
     });
 
   expect(await restore("second", snapshot)).toMatchObject({ cells: ["bench"] });
-  await until(async () => expect(await lab.cellwright("cells")).toMatchObject([{ state: "unconfirmed" }]));
+  await atLength(async () => expect(await lab.cellwright("cells")).toMatchObject([{ state: "unconfirmed" }]));
   expect((await lab.cellwright("episodes")).items).toEqual([]);
   expect(await lab.cellwright("cells", "confirm", "--all")).toEqual({ confirmed: ["bench"] });
   await isMadeGood("second");

@@ -194,15 +194,7 @@ describe.runIf(process.env.ROS_DISTRO)("a real ROS 2", () => {
     test("runs pick-brick on frames that cross DDS, and reports their rates", async () => {
       await soon(async () => expect((await health()).cameras).toEqual(working));
       expect((await health()).streams.wrist.hertz).toBeGreaterThan(1);
-      const job = await lab.cellwright(
-        "deploy",
-        "pick-brick",
-        "--task",
-        "pick-brick",
-        "--episodes",
-        1,
-        "--wait",
-      );
+      const job = await lab.deploy("pick-brick", 1, "--wait");
       expect(job, daemon.log()).toMatchObject({ episodes: 1, succeeded: 1 });
     });
 

@@ -1,14 +1,10 @@
 // Searches and comparisons on scripted cells, among the rest of a site: models, operators, physical cells and a collector.
+import { eventually, matching } from "@cellwright/host/fixtures/waits";
 import { expect, test, vi } from "vitest";
 import { disposableCloud, task, until } from "../../cloud/fixtures/disposable-cloud.ts";
 import { ending } from "../../cloud/fixtures/scripted-cell.ts";
-import {
-  candidateWins,
-  compare,
-  isCandidate,
-  ordersOf,
-  reaches,
-} from "../../cloud/lab/comparison/fixtures/sides.ts";
+import { starts } from "../../cloud/jobs/fixtures/steps.ts";
+import { candidateWins, compare, isCandidate, reaches } from "../../cloud/lab/comparison/fixtures/sides.ts";
 import {
   difficultyOf,
   edit,
@@ -23,14 +19,7 @@ import { collector } from "../../cloud/traces/fixtures/collector.ts";
 const unskilled = { name: "draft", files, params: { skill: 0 } };
 
 const searchReaches = (site, { id }, shape) =>
-  vi.waitFor(
-    async () => {
-      const search = await site.api.searches.get.query({ id });
-      expect(search).toMatchObject(shape);
-      return search;
-    },
-    { timeout: 50_000, interval: 50 },
-  );
+  matching(() => site.api.searches.get.query({ id }), shape, eventually);
 
 test.each([
   ["speed", ({ skill }) => ({ seconds: task.timeLimit * (0.9 - 0.8 * skill) })],
@@ -60,7 +49,7 @@ params: { grip: { default: false }, wave: { default: false }, hum: { default: fa
   const findings = Object.fromEntries(result.chain.map(({ name, finding }) => [name, finding]));
   expect(findings).toEqual({ grip: "carries", wave: "not shown", hum: "not shown" });
   expect(episodes).toBeLessThanOrEqual(300);
-}, 120_000);
+});
 
 test("a search uses a physical cell only when sent there, and then an operator judges a blind confirmation", async () => {
   const site = await disposableCloud();
@@ -90,22 +79,19 @@ test("a search uses a physical cell only when sent there, and then an operator j
     prompts: 80,
   });
   await searchReaches(site, search, { waiting: { for: "operator" } });
-  const skillOf = (id) => ordersOf(arm).find(({ episode }) => episode === id).program.params.skill;
-  const done = await vi.waitFor(
-    async () => {
-      for (const { id, verdict } of (await site.api.prompts.list.query({})).items.filter(
-        ({ state }) => state === "open",
-      ))
-        await site.api.prompts.answer.mutate({ id, success: skillOf(verdict.episode) === 1 });
-      const now = await site.api.searches.get.query({ id: search.id });
-      expect(now.state).toBe("finished");
-      return now;
-    },
-    { timeout: 50_000, interval: 20 },
-  );
+  const skillOf = (id) => starts(arm).find(({ episode }) => episode === id).program.params.skill;
+  const done = await eventually(async () => {
+    for (const { id, verdict } of (await site.api.prompts.list.query({})).items.filter(
+      ({ state }) => state === "open",
+    ))
+      await site.api.prompts.answer.mutate({ id, success: skillOf(verdict.episode) === 1 });
+    const now = await site.api.searches.get.query({ id: search.id });
+    expect(now.state).toBe("finished");
+    return now;
+  });
   expect(done.confirmed).toBe(true);
   expect(await site.api.comparisons.get.query({ id: done.comparison })).toMatchObject({ blind: true });
-}, 120_000);
+});
 
 test("a search whose graphs call a model waits out an outage, and keeps within its cap on spend", async () => {
   const { site, server, cell, call } = await gatewaySite({ retries: 0 });
@@ -136,7 +122,7 @@ test("a search whose graphs call a model waits out an outage, and keeps within i
   const { budget, result } = await searchReaches(site, search, { status: "capped", cap: "spend" });
   expect(budget.used.spend).toBeLessThanOrEqual(0.5);
   expect(result.pairs).toBeGreaterThanOrEqual(9);
-}, 120_000);
+});
 
 test("a search whose step keeps failing says why, and carries on once it can", async () => {
   const lab = await searching([], { cells: 0 });
@@ -163,7 +149,7 @@ test("a comparison goes on to its precision through the loss of a cell, and anot
   await site.skip(24);
   const { result } = await reaches(site, created, { ending: "confirmed" });
   expect(result.error).toBeLessThanOrEqual(0.05);
-  expect(result.means.candidate < 1).toBe(isCandidate(ordersOf(doomed)[0]));
+  expect(result.means.candidate < 1).toBe(isCandidate(starts(doomed)[0]));
 
   await cell.vanish();
   const brief = await compare(site, { caps: { hours: 0.2 / 3600 } });

@@ -16,6 +16,7 @@ import {
 import { splitBudget } from "../../cloud/lab/statistics/budget.ts";
 import { disposableLab } from "../fixtures/disposable-lab.ts";
 import { scriptedAgent } from "../fixtures/scripted-agent.ts";
+import { labFor } from "../fixtures/workers.ts";
 
 const planted = (main, more = {}) => edit({}, 0, { files: { ...files, "main.ts": main, ...more } });
 
@@ -133,8 +134,7 @@ test("search --agent runs the proposer, and prints the result as JSON", async ()
   scriptOptimizer([
     { implement: { parent: 0, name: "more", thought: "", instructions: "Raise the skill." } },
   ]);
-  const lab = disposableLab();
-  Object.assign(lab.env, { CELLWRIGHT_URL: site.cloud.url, CELLWRIGHT_TOKEN: site.cloud.token });
+  const lab = labFor(site);
   lab.write(
     Object.fromEntries(
       Object.entries(files).map(([path, text]) => [`draft/${path}`, text.replace("0.2", "0")]),

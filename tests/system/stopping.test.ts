@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { connect } from "@cellwright/cloud/api/client";
 import { isMove, isResume } from "@cellwright/edge/drivers/xarm/fixtures/motions";
 import { wiredBox } from "@cellwright/edge/sim/control-box/fixtures/wired-box";
+import { atLength } from "@cellwright/host/fixtures/waits";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Lab } from "../fixtures/lab.ts";
 import { physicalCell } from "../fixtures/physical-cell.ts";
@@ -11,7 +12,6 @@ import { physicalCell } from "../fixtures/physical-cell.ts";
 const lab = new Lab();
 afterAll(() => lab.close());
 const { api } = connect(await lab.up("--sim", 0));
-const patiently = { timeout: 20_000 };
 const failure = (code, words = "") => ({ error: { code, message: expect.stringContaining(words) } });
 
 /** An armed physical cell with a real daemon and watchdog. With `supervised`, the watchdog is started first. */
@@ -33,7 +33,7 @@ async function armedCell(name, { supervised = false } = {}) {
 
   async function rearm() {
     expect(await cell.arm()).toMatchObject({ armed: true, holds: [] });
-    await expect.poll(view, patiently).toMatchObject({ online: true, armed: true });
+    await expect.poll(view).toMatchObject({ online: true, armed: true });
   }
   await rearm();
 
@@ -46,7 +46,7 @@ async function armedCell(name, { supervised = false } = {}) {
       await Promise.race([moved, answer.then((early) => expect.fail(JSON.stringify(early)))]);
       expect(await arm.isStill(0.1)).toBe(false);
       await upset();
-      await expect.poll(() => arm.isStill(0.1), patiently).toBe(true);
+      await expect.poll(() => arm.isStill(0.1)).toBe(true);
       expect(arm.plant.joints()[0]).toBeLessThan(0.2);
       arm.received.length = 0;
       return { answer };
@@ -54,7 +54,7 @@ async function armedCell(name, { supervised = false } = {}) {
     /** Checks that the cell is held for that reason, and that nothing has moved the arm or made it ready. */
     async expectLatched(words) {
       const holds = [{ kind: "fault", reason: expect.stringContaining(words) }];
-      await expect.poll(() => cell.edge("status"), patiently).toMatchObject({ armed: false, holds });
+      await expect.poll(() => cell.edge("status")).toMatchObject({ armed: false, holds });
       expect(await swing(0, 0.5)).toHaveProperty("error");
       expect(arm.received.filter((frame) => isMove(frame) || isResume(frame))).toEqual([]);
       expect(await arm.isStill()).toBe(true);
@@ -147,11 +147,13 @@ test("after the emergency stop, only release, recovery and arming, in that order
   expect(site.plant.joints()).toEqual(joints);
   await site.expectWorking();
 
-  await lab.cellwright("audit", "export", "ledger.jsonl");
-  const recoveries = readFileSync(join(lab.folder, "ledger.jsonl"), "utf8")
-    .split("\n")
-    .filter((line) => line.includes("cell.recovery"));
-  expect(recoveries.map((line) => line.includes(step))).toEqual([true, false]);
+  await atLength(async () => {
+    await lab.cellwright("audit", "export", "ledger.jsonl");
+    const recoveries = readFileSync(join(lab.folder, "ledger.jsonl"), "utf8")
+      .split("\n")
+      .filter((line) => line.includes("cell.recovery"));
+    expect(recoveries.map((line) => line.includes(step))).toEqual([true, false]);
+  });
 });
 
 test("a collision needs recovery too, and recovering a moving cell halts and disarms it", async () => {

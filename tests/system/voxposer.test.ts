@@ -1,13 +1,13 @@
 import { connect } from "@cellwright/cloud/api/client";
 import { wholeEpisode } from "@cellwright/cloud/cli/episodes";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { eventually } from "@cellwright/host/fixtures/waits";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { scriptedModelServer } from "../../cloud/models/fixtures/model-server.ts";
 import { Lab } from "../fixtures/lab.ts";
 
 const lab = new Lab();
 const server = await scriptedModelServer();
-const cloud = await lab.up("--sim", 1);
-const { api } = connect(cloud);
+const { api, blob } = connect(await lab.up("--sim", 1));
 const scenes = (count) => ["--task", "pick-around-obstacle", "--episodes", count, "--seed", 1];
 
 beforeAll(async () => {
@@ -73,14 +73,6 @@ async function episodeOf(id) {
   };
 }
 
-async function blob(hash) {
-  const reply = await fetch(`${cloud.url}/blobs/${hash}`, {
-    headers: { authorization: `Bearer ${cloud.token}` },
-  });
-  expect(reply.ok).toBe(true);
-  return Buffer.from(await reply.arrayBuffer());
-}
-
 test("a model plans, composes and writes five kinds of map, and the block goes round the bottle into the tray", async () => {
   const [{ outcome, calls, logs }] = await episodesWith([
     '```js\nmap.set(detect("red block").position, 1);\n```',
@@ -98,7 +90,7 @@ test("a model plans, composes and writes five kinds of map, and the block goes r
   for (const { system } of writers) expect(system).toContain("map.setBox(");
   expect(writers.at(-1).prompt).toMatch(/The gripper holds the red \w+\.\nWrite the gripper map for: open/);
 
-  const log = (await vi.waitFor(() => Promise.all(logs.map(blob)), 60_000)).join("");
+  const log = (await eventually(() => Promise.all(logs.map(blob)))).join("");
   expect(log.length).toBeLessThan(200_000);
   const pictures = [...log.matchAll(/"width":400,"height":449,"fingerprint":"(\w+)"/g)];
   expect(pictures).toHaveLength(4);

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { expect, test } from "vitest";
 import { disposableCloud } from "../../cloud/fixtures/disposable-cloud.ts";
 import { goneAfter } from "../../cloud/pools/pools.ts";
-import { eventually } from "../fixtures/servers.ts";
 import { expectEachSlotScoredOnce, labFor } from "../fixtures/workers.ts";
 
 test("a killed worker loses no slot and no frame, a stopped one drains, and both leave the fleet", async () => {
@@ -12,7 +12,7 @@ test("a killed worker loses no slot and no frame, a stopped one drains, and both
   const { core, fleet } = site.cloud;
   const begun = async () => (await site.episodes()).filter(({ state }) => state !== "declined");
   const { token } = await site.api.pools.add.mutate({ name: "sim" });
-  await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 1, "--seed", 1);
+  await lab.deploy("pick-brick", 1, "--seed", 1);
 
   // The first worker runs its episode to the end while the cloud can store no frame.
   core.blobs.put = () => Promise.reject(new Error("The store is down."));
@@ -47,7 +47,7 @@ test("a drain that runs out interrupts the episode, and a slow store does not ma
   const lab = labFor(site);
   const { blobs } = site.cloud.core;
   const { token } = await site.api.pools.add.mutate({ name: "sim" });
-  await lab.cellwright("deploy", "pick-brick", "--task", "pick-brick", "--episodes", 1, "--seed", 1);
+  await lab.deploy("pick-brick", 1, "--seed", 1);
   const worker = await lab.worker(token, "--pace", 0.2);
   await eventually(async () => expect(await site.episodes()).toMatchObject([{ phase: "begun" }]));
 

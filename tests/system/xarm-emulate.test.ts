@@ -1,10 +1,8 @@
 // Binds the xArm's own ports, so it needs root, or net.ipv4.ip_unprivileged_port_start at 502 or below.
+
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { loadCellSetup } from "@cellwright/edge/cell-setup";
@@ -12,6 +10,7 @@ import { emulate } from "@cellwright/edge/cli/emulate";
 import { connectTcp } from "@cellwright/edge/drivers/byte-stream";
 import { XArmDriver } from "@cellwright/edge/drivers/xarm/driver";
 import { systemClock } from "@cellwright/host/clock";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { packagePath } from "@cellwright/host/package-path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
@@ -75,12 +74,11 @@ test("the driver works it over TCP in real time", async () => {
 
 describe.runIf(sdk)("UFactory's Python SDK, from the checkout in CELLWRIGHT_XARM_SDK", () => {
   test("connects, moves the arm, reads it back, works the gripper and recovers from a collision", async () => {
-    const home = mkdtempSync(join(tmpdir(), "xarm-sdk-"));
     const { stdout } = await promisify(execFile)(
       "python3",
       ["-B", packagePath("tests/system/xarm-sdk-session.py"), host],
-      { env: { PATH: process.env.PATH, HOME: home, PYTHONPATH: sdk }, timeout: 120_000 },
-    ).finally(() => rmSync(home, { recursive: true }));
+      { env: { PATH: process.env.PATH, HOME: temporaryFolder(), PYTHONPATH: sdk }, timeout: 120_000 },
+    );
     const millimetres = (value) => expect.closeTo(value, 0);
     const radians = (value) => expect.closeTo(value, 2);
     const tilted = (...position) => [...position.map(millimetres), ...[3.1, 0.1, 0.3].map(radians)];

@@ -1,8 +1,11 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import { listen } from "@cellwright/host/listen";
 import { packagePath } from "@cellwright/host/package-path";
 import Ajv from "ajv/dist/2020.js";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { Lab } from "../fixtures/lab.ts";
 
@@ -43,11 +46,17 @@ test("every shipped profile and task passes its JSON Schema, and a misspelt key 
 
 test("doctor names what a new physical cell lacks, each with its remedy", async () => {
   await lab.edge("init", "new.yaml", "--host", "127.0.0.1");
-  const { url, stop } = await lab.up("--sim", 0);
-  await stop();
-  // The cloud's port was ours a moment ago, and is now closed.
+  // A connection's own port refuses others, and nothing can take it meanwhile.
+  const server = createServer();
+  const host = "127.0.0.1";
+  const held = connect(await listen(server, { host, port: 0, remedy: "" }), host);
+  onTestFinished(() => {
+    held.destroy();
+    server.close();
+  });
+  await once(held, "connect");
   const text = readFileSync(join(lab.folder, "new.yaml"), "utf8");
-  lab.write({ "new.yaml": text.replace("  host:", `  port: ${new URL(url).port}\n  host:`) });
+  lab.write({ "new.yaml": text.replace("  host:", `  port: ${held.localPort}\n  host:`) });
   const { error } = await lab.edge("doctor", "--profile", "new.yaml", "--data", "new");
   const statuses = Object.fromEntries(error.details.checks.map(({ check, status }) => [check, status]));
   expect(statuses).toMatchObject({
@@ -65,7 +74,7 @@ test("doctor passes a linked cell, and notices when it is revoked", async () => 
   await lab.edge("init", "sim.yaml", "--from", "sim-xarm6");
   const { token } = await lab.cellwright("cells", "add", "bench");
   await lab.start("cellwright-edge", ["run", "--profile", "sim.yaml", "--enrol", token]);
-  await expect.poll(async () => (await lab.edge("status")).linked, { timeout: 30_000 }).toBe(true);
+  await expect.poll(async () => (await lab.edge("status")).linked).toBe(true);
   expect(byName(await lab.edge("doctor", "--profile", "sim.yaml"))).toMatchObject({
     "cloud link": { status: "ok" },
     clock: { status: "ok" },

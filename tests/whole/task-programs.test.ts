@@ -1,4 +1,5 @@
-import { afterAll, expect, test, vi } from "vitest";
+import { eventually, matching } from "@cellwright/host/fixtures/waits";
+import { afterAll, expect, test } from "vitest";
 import { Lab } from "../fixtures/lab.ts";
 
 const lab = new Lab();
@@ -18,15 +19,8 @@ timeLimit: 10
 const pixel =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
-const prompted = (shape) =>
-  vi.waitFor(
-    async () => {
-      const { items } = await lab.cellwright("prompts");
-      expect(items).toMatchObject([shape]);
-      return items[0];
-    },
-    { timeout: 60_000, interval: 200 },
-  );
+const prompted = async (shape) =>
+  (await matching(() => lab.cellwright("prompts"), { items: [shape] }, eventually)).items[0];
 
 test("a task's own programs reset and judge an attended cell, and an operator confirms both", async () => {
   lab.write({

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { distance } from "@cellwright/protocol/geometry/vector";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { disposableLab } from "../fixtures/disposable-lab.ts";
 import { Lab } from "../fixtures/lab.ts";
 
 const lab = new Lab();
@@ -76,9 +77,7 @@ test("a deployment spreads over the cells, and its episodes are those that try g
 });
 
 test("up stops its cells and exits cleanly when asked", async () => {
-  const other = new Lab();
-  onTestFinished(() => other.close());
-  const { stop } = await other.up();
+  const { stop } = await disposableLab().up();
   const asked = performance.now();
   expect(await stop()).toEqual([0, null]);
   // A cell that does not exit by itself is killed after 5 s.
@@ -87,14 +86,6 @@ test("up stops its cells and exits cleanly when asked", async () => {
 
 test("a program that does not build fails its deployment with the line", async () => {
   lab.write({ "broken/main.ts": '\nimport "node:fs";' });
-  const { error } = await lab.cellwright(
-    "deploy",
-    "broken",
-    "--task",
-    "pick-brick",
-    "--episodes",
-    50,
-    "--wait",
-  );
+  const { error } = await lab.deploy("broken", 50, "--wait");
   expect(error.message).toContain("main.ts:2");
 });

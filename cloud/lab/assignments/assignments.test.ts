@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
 import { appRouter } from "../../api/router.ts";
-import { failure, until } from "../../fixtures/disposable-cloud.ts";
+import { codeOf, failure, until } from "../../fixtures/disposable-cloud.ts";
 import { failCommits } from "../../fixtures/full-disk.ts";
 import { connectAgent } from "./client.ts";
 import { office } from "./fixtures/office.ts";
 import { agentsSpend } from "./queries.ts";
-
-const codeOf = async (call) => (await failure(call))?.code;
 
 test("a claim gets the oldest assignment without an agent, and naming one takes it over", async () => {
   const { post, claim, vanished, site } = await office();

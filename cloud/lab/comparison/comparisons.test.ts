@@ -3,10 +3,11 @@ import { expect, test } from "vitest";
 import { disposableCloud, failure, task, until } from "../../fixtures/disposable-cloud.ts";
 import { failCommits } from "../../fixtures/full-disk.ts";
 import { ending } from "../../fixtures/scripted-cell.ts";
+import { named, starts } from "../../jobs/fixtures/steps.ts";
 import { offlineGrace } from "../../jobs/supervision.ts";
 import { causeOf } from "../../people/credentials.ts";
 import { successCounts } from "../../usage/tables.ts";
-import { candidateWins, compare, isCandidate, ordersOf, reaches, side } from "./fixtures/sides.ts";
+import { candidateWins, compare, isCandidate, reaches } from "./fixtures/sides.ts";
 import { drawScenes } from "./order.ts";
 
 test("a clear gain is confirmed early, on shared scenes, and is final through a rebuild", async () => {
@@ -60,7 +61,7 @@ test("a lost attempt or a program's own halt fails and is not tried again, while
   const site = await disposableCloud();
   const cell = await site.addCell("a", { run: () => undefined });
   const created = await compare(site, { episodes: 2 });
-  const running = (count) => until(() => expect(ordersOf(cell)).toHaveLength(count));
+  const running = (count) => until(() => expect(starts(cell)).toHaveLength(count));
   await running(1);
   cell.record("episode.reset", { cleared: [] });
   cell.end(ending("interrupted", "held"));
@@ -133,7 +134,7 @@ test("earlier comparisons lower the level, cancelled ones too, but not one whose
   expect(await site.api.comparisons.pause.mutate({ id: first.id })).toMatchObject({ status: "paused" });
   expect(await site.api.comparisons.cancel.mutate({ id: first.id })).toMatchObject({ state: "cancelled" });
   const disguised = {
-    baseline: side("renamed, with a comment"),
+    baseline: named("renamed, with a comment"),
     task: { ...task, name: "copy", goal: "Go." },
   };
   const second = await compare(site, disguised);
@@ -152,7 +153,7 @@ test("a judge program's score can be the metric, and one that it does not give e
     verdict: { success: false, conditions: [], scores: { height: isCandidate(order) ? 0.75 : 0.25 } },
   });
   await site.addCell("a", { run });
-  const judged = { task: { ...task, judge: "program", judgeProgram: "./eye" }, judgeProgram: side("eye") };
+  const judged = { task: { ...task, judge: "program", judgeProgram: "./eye" }, judgeProgram: named("eye") };
   const { result } = await reaches(site, await compare(site, { ...judged, metric: "height", episodes: 4 }), {
     state: "finished",
   });
@@ -164,7 +165,7 @@ test("a judge program's score can be the metric, and one that it does not give e
 
   const refusal = async (more) => (await failure(compare(site, more))).message;
   expect(await refusal({ metric: "height" })).toMatch(/success, speed, progress/);
-  expect(await refusal({ candidate: side("yak") })).toMatch(/are the same/);
+  expect(await refusal({ candidate: named("yak") })).toMatch(/are the same/);
   expect(await refusal({ episodes: 5 })).toMatch(/even number/);
 });
 

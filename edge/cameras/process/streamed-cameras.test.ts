@@ -1,7 +1,8 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
+import { eventually } from "@cellwright/host/fixtures/waits";
 import { identityPose } from "@cellwright/protocol/geometry/pose";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { setupWith } from "../../fixtures/cells.ts";
 import { openHardware } from "../../hardware.ts";
 import { checkCameras, rateWarning } from "../check.ts";
@@ -14,7 +15,6 @@ for (const cameras of [setup.cameras, setup.profile.cameras])
   for (const name of ["left", "right"]) delete cameras[name];
 const { cameras, backend, close } = await openHardware(setup);
 afterAll(close);
-const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 100 });
 
 test("a wrist frame comes aligned from the camera process, placed by the arm's pose at its own time", async () => {
   const { tcp } = await backend.status();
@@ -37,7 +37,7 @@ test("a wrist frame is refused while the arm keeps moving", async () => {
 });
 
 test("its history gives a sheet of small pictures, oldest first", async () => {
-  await soon(() => expect(cameras.history("wrist").length).toBeGreaterThan(3));
+  await eventually(() => expect(cameras.history("wrist").length).toBeGreaterThan(3));
   const { image, seconds_ago } = await new Vision(cameras, setup).stream({ camera: "wrist", count: 4 });
   expect(image).toMatchObject({ width: 640, height: 480 });
   expect(seconds_ago).toEqual(seconds_ago.toSorted((a, b) => b - a));
@@ -54,7 +54,7 @@ test("a stop does not wait for the camera process, and one that dies is named an
     message: "The camera process ended (SIGKILL).",
   });
   expect(cameras.reports().wrist.fault.problem).toContain("SIGKILL");
-  await soon(() => cameras.capture("wrist"));
+  await eventually(() => cameras.capture("wrist"));
   expect(cameras.process.pid).not.toBe(pid);
 });
 

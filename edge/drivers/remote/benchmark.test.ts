@@ -1,3 +1,4 @@
+import { until } from "@cellwright/host/fixtures/waits";
 import {
   corridor,
   corridorCell,
@@ -13,7 +14,7 @@ import { toFailure } from "@cellwright/protocol/errors";
 import { rotate } from "@cellwright/protocol/geometry/rotation";
 import { housesOf } from "@cellwright/protocol/tasks/benchmark";
 import { taskSchema } from "@cellwright/protocol/tasks/task";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { encodePng } from "../../cameras/encode.ts";
 import { openBenchmark } from "./open.ts";
 import { reveal } from "./reveal.ts";
@@ -146,7 +147,7 @@ describe("a server", () => {
     expect(await failure(call("step", { steps: 1 }))).toMatchObject(fault);
     expect(hardware.trouble()).toMatchObject(fault);
     server.revive();
-    await vi.waitFor(() => expect(hardware.trouble()).toBeUndefined(), 60_000);
+    await until(() => expect(hardware.trouble()).toBeUndefined());
   });
 });
 

@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { temporaryFolder } from "@cellwright/host/fixtures/folder";
 import { rosSchema } from "@cellwright/protocol/cells/ros";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { setupWith } from "../../fixtures/cells.ts";
 import { checkRos } from "./check.ts";
 import { findInstallation } from "./installation.ts";
@@ -13,8 +13,7 @@ const withRos = { ...profile, ros: rosSchema.parse({}) };
 
 /** Checks a profile with a `ros` section on a machine that has these files. Only an addon of "good" loads. */
 function check(files, sourced = true) {
-  const root = mkdtempSync(join(tmpdir(), "cellwright-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = temporaryFolder();
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
