@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { serveHttp } from "@cellwright/host/fixtures/http-server";
 import { expect, onTestFinished, test } from "vitest";
 import { failure, until } from "../fixtures/disposable-cloud.ts";
 import { attendedSite } from "./fixtures/attended-site.ts";
@@ -10,14 +9,13 @@ import { checkAddress, sign } from "./webhook-post.ts";
 /** A receiver on loopback that gives these answers in turn, then 200. A null answer never comes. */
 async function receiver(...answers) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await serveHttp(async (request, response) => {
     requests.push({ path: request.url, headers: request.headers, body: await text(request) });
     const answer = answers.length > 0 ? answers.shift() : [200];
     if (answer) response.writeHead(...answer).end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { requests, url: `http://127.0.0.1:${server.address().port}/services/private-path` };
+  onTestFinished(close);
+  return { requests, url: `${url}/services/private-path` };
 }
 
 async function hooked(...answers) {

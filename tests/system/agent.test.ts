@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { temporaryFolder } from "@cellwright/host/fixtures/folder";
+import { serveHttp } from "@cellwright/host/fixtures/http-server";
 import { packagePath } from "@cellwright/host/package-path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { exploring } from "../fixtures/exploring.ts";
@@ -38,12 +37,11 @@ async function assign(turn, { resumes = "load", caps = [] } = {}) {
 }
 
 async function countingServer() {
-  const counted = { port: 0, connections: 0 };
-  const server = createServer((_, response) => response.end("hello"));
+  const { server, port, close } = await serveHttp((_, response) => response.end("hello"));
+  onTestFinished(close);
+  const counted = { port, connections: 0 };
   server.on("connection", () => counted.connections++);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return Object.assign(counted, { port: server.address().port });
+  return counted;
 }
 
 test("an agent sees no data, token, scene or other process, and reaches only the hosts allowed", async () => {
