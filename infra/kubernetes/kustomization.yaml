@@ -5,4 +5,4 @@ namespace: cellwright
 resources: [namespace.yaml, cloud.yaml, workers.yaml]
 images:
   # Where you pushed the image that infra/container/Dockerfile builds.
-  - { name: cellwright, newName: registry.invalid/cellwright, newTag: "0.1.0" }
+  - { name: cellwright, newName: registry.invalid/cellwright, newTag: "0.2.0" }
