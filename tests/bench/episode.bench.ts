@@ -18,8 +18,6 @@ const SEED = 1;
 const EPISODES = 12;
 /** The two sides take turns, so that a busy spell on the machine slows both. The median round counts. */
 const ROUNDS = 5;
-/** Untimed passes. V8 goes on compiling, on threads that would be charged, until about the fourth. */
-const WARM_UPS = 4;
 const TRY_EPISODES = 50;
 
 const includes = {
@@ -52,9 +50,6 @@ export async function run() {
     const peer = preparePeer(folder, setup, episodes);
     for (const episode of episodes) {
       await replay(tabletop, cameras, sceneOf(task), episode, (depth) => depths.push(depth.slice()));
-    }
-    for (let pass = 1; pass < WARM_UPS; pass++) {
-      for (const episode of episodes) await replay(tabletop, cameras, sceneOf(task), episode);
     }
     while (rounds.length < ROUNDS) {
       // Untimed, like the peer's first. Starting the peer forks this process, whose pages then fault once each.

@@ -2,26 +2,17 @@ import { createPublicKey } from "node:crypto";
 import { headStatement } from "@cellwright/protocol/record/head";
 import { packBatch } from "@cellwright/protocol/record/journal";
 import { emptyTree, grow, leafHash, rootOf } from "@cellwright/protocol/record/merkle";
-import { newPrivateKey, sha256, signStatement } from "@cellwright/protocol/record/signing";
+import { newPrivateKey, publicPem, sha256, signStatement } from "@cellwright/protocol/record/signing";
 import { describe, expect, test } from "vitest";
 import { fuzz, mutants } from "../../../tests/fixtures/mutations.ts";
 import { ScriptedJournal } from "../../fixtures/scripted-journal.ts";
 import { exportLine } from "../../ledger/entry.ts";
-import {
-  entryLine,
-  fingerprintOf,
-  headerLine,
-  headerStatement,
-  headLine,
-  readEntryLine,
-  toPem,
-} from "../format.ts";
+import { entryLine, fingerprintOf, headerLine, headerStatement, headLine, readEntryLine } from "../format.ts";
 import { readKeptHeads } from "./kept-heads.ts";
 import { linesOf } from "./lines.ts";
 import { verifyExport } from "./verify.ts";
 
 const [cloudKey, cellKey, strangerKey] = [newPrivateKey(), newPrivateKey(), newPrivateKey()];
-const pem = (key) => toPem(createPublicKey(key));
 const act = (kind, data, receivedAt = 1) => ({
   receivedAt,
   source: "cloud",
@@ -54,14 +45,18 @@ function write(entries, key = cloudKey) {
   }
   const contents = { entries: tree.size, heads, root: rootOf(tree) };
   return [
-    headerLine({ ...contents, cloudKey: pem(key), signature: signStatement(headerStatement(contents), key) }),
+    headerLine({
+      ...contents,
+      cloudKey: publicPem(key),
+      signature: signStatement(headerStatement(contents), key),
+    }),
     ...lines,
   ];
 }
 
 const journal = new ScriptedJournal("a").log(6, "é\u2028").lines;
 const entries = [
-  act("cell.enrolled", { publicKey: pem(cellKey) }),
+  act("cell.enrolled", { publicKey: publicPem(cellKey) }),
   ...batch(journal.slice(0, 3)),
   act("hold.requested", { reason: "smoke" }),
   ...batch(journal.slice(3)),
@@ -87,7 +82,7 @@ const rehashed = (changed) => write(changed).map((line, index) => (readEntryLine
 const keptFrom = (lines) => {
   const heads = lines.map((line) => JSON.parse(line).head).filter(Boolean);
   return readKeptHeads(
-    read(heads.map((head) => JSON.stringify({ ...head, cloudKey: pem(cloudKey) })).join("\n")),
+    read(heads.map((head) => JSON.stringify({ ...head, cloudKey: publicPem(cloudKey) })).join("\n")),
     "kept",
   );
 };
@@ -217,7 +212,7 @@ describe("a cloud that signs a new history", () => {
 });
 
 test("a replaced key seals nothing after its grace", async () => {
-  const replaced = [...entries.slice(0, 4), act("cell.enrolled", { publicKey: pem(strangerKey) })];
+  const replaced = [...entries.slice(0, 4), act("cell.enrolled", { publicKey: publicPem(strangerKey) })];
   const then = (key, time) => found(write([...replaced, ...batch([journal[3]], key, time)]));
   expect([await then(strangerKey, 60_000), await then(cellKey, 2)]).toEqual(["intact", "intact"]);
   expect(await then(cellKey, 60_000)).toEqual(at("changed", 6));
