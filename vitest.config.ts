@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const kit = fileURLToPath(new URL("edge/kit/index.ts", import.meta.url));
 
@@ -16,9 +17,18 @@ function project(name: string, include: string[], seconds: number, options = {})
   };
 }
 
+/** The installs take a third of the system tests' time, and would otherwise end alone. */
+class InstallsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isInstall = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith("/install.test.ts"));
+    return (await super.sort(files)).sort((a, b) => isInstall(b) - isInstall(a));
+  }
+}
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    sequence: { sequencer: InstallsFirst },
     projects: [
       project(
         "unit",

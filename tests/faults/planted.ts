@@ -80,8 +80,8 @@ export const plantedBugs: Record<string, PlantedBug> = {
   "acknowledges-before-the-commit": bug(
     "promise 5",
     "cloud/store/store.ts",
-    "this.#attempt(write)",
-    "(this.#attempt(write)(), () => {})",
+    "attempt(write)",
+    "(attempt(write)(), () => {})",
   ),
   "ledger-takes-a-gap": bug(
     "promise 5",
