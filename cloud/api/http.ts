@@ -24,13 +24,14 @@ export async function readBody(request: IncomingMessage, maxBytes: number): Prom
   const check = (bytes: number) => {
     if (bytes > maxBytes) throw new CellwrightError("too_large", `The body is over ${maxBytes} bytes.`);
   };
-  check(Number(request.headers["content-length"] ?? 0));
-  const chunks: Buffer[] = [];
+  const { "content-length": announced = 0, "transfer-encoding": chunked } = request.headers;
+  check(Number(announced));
+  // Filled as it arrives, since a hold would wait while a large one was joined. Untouched pages take no memory.
+  const body = Buffer.alloc(chunked ? maxBytes : Number(announced));
   let bytes = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    bytes += chunk.length;
-    check(bytes);
-    chunks.push(chunk);
+    check(bytes + chunk.length);
+    bytes += chunk.copy(body, bytes);
   }
-  return Buffer.concat(chunks);
+  return body.subarray(0, bytes);
 }

@@ -61,7 +61,11 @@ test("a sender that awaits each answer never rests, however much of the thread i
 test("a client that is over its budget is refused, but not its holds, and not another client", async () => {
   const requests = new Requests(rig().turns);
   const ask = (sender, path, body = "{}") => {
-    const req = { method: "POST", headers: {}, iterator: () => [Buffer.from(body)] };
+    const req = {
+      method: "POST",
+      headers: { "content-length": body.length },
+      iterator: () => [Buffer.from(body)],
+    };
     return takeIn(requests, sender, path, Object.assign(new EventEmitter(), { req }));
   };
   await Promise.all(Array.from({ length: requestLimits.open }, () => ask("ada", "trpc/cells.drain")));
@@ -134,4 +138,18 @@ test("a batch is answered up to its limit of bytes, and its later queries are re
     Array(3).fill({ code: "too_large", message: limit }),
   );
   expect(refusals(await ask("me", 100))).toEqual([]);
+});
+
+test("a body that comes in chunks, and a blob of several slices, arrive whole", async () => {
+  const site = await disposableCloud();
+  const cell = await site.addCell("a");
+  const blob = Buffer.alloc(9 * 2 ** 20 + 1, "uneven");
+  expect((await site.blob(await cell.putBlob(blob))).equals(blob)).toBe(true);
+
+  const headers = { authorization: `Bearer ${site.cloud.token}`, "content-type": "application/json" };
+  const drain = request(`${site.cloud.url}/trpc/cells.drain`, { method: "POST", agent: false, headers });
+  drain.write('{"cell":"a",');
+  const [response] = await once(drain.end('"reason":"in two"}'), "response");
+  expect(response.resume().statusCode).toBe(200);
+  expect(site.records("cell.drained")).toMatchObject([{ data: { reason: "in two" } }]);
 });

@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import type { RequestListener } from "node:http";
+import { setImmediate } from "node:timers/promises";
 import type { TLSSocket } from "node:tls";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { unbundle } from "@cellwright/protocol/messages/bundle";
@@ -12,7 +14,6 @@ import {
 import { liveViewSchema, maxLiveViewBytes } from "@cellwright/protocol/messages/live-view";
 import { parse, parseJson } from "@cellwright/protocol/parse";
 import { hashSchema } from "@cellwright/protocol/record/ids";
-import { sha256 } from "@cellwright/protocol/record/signing";
 import { answering, readBody, sendJson } from "../api/http.ts";
 import type { Requests } from "../budgets/requests.ts";
 import type { Core } from "../core.ts";
@@ -25,6 +26,18 @@ import type { Peers } from "./peers.ts";
 
 const maxEnrolBytes = 4096;
 const maxHashListBytes = 70 * maxAsked;
+
+/** A few milliseconds' hashing. */
+const sliceBytes = 4 * 2 ** 20;
+
+async function hashGently(bytes: Buffer): Promise<string> {
+  const hash = createHash("sha256");
+  for (let at = 0; at < bytes.length; at += sliceBytes) {
+    if (at > 0) await setImmediate();
+    hash.update(bytes.subarray(at, at + sliceBytes));
+  }
+  return hash.digest("hex");
+}
 
 /** Enrolment, renewal, live views, model calls, and blobs in both directions. */
 export function linkRoutes(
@@ -88,7 +101,8 @@ export function linkRoutes(
       return void response.end(await blobs.get(hash));
     }
     const bytes = await read(maxBlobBytes);
-    if (sha256(bytes) !== hash) throw new CellwrightError("invalid_input", `That is not the blob ${hash}.`);
+    if ((await hashGently(bytes)) !== hash)
+      throw new CellwrightError("invalid_input", `That is not the blob ${hash}.`);
     await Promise.all(unbundle(bytes).map((blob) => blobs.put(blob)));
     sendJson(response, 200, { hash });
   });
