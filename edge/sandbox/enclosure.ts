@@ -1,5 +1,7 @@
-import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { type ChildProcess, execFile, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
+import { resolve } from "node:path";
+import { promisify } from "node:util";
 import { findBubblewrap, spawnConfined } from "@cellwright/host/confine";
 import { homeFolder } from "@cellwright/host/data-folder";
 import { lean } from "@cellwright/host/lean";
@@ -28,10 +30,18 @@ export function findEnclosure(): Promise<Enclosure> {
   return found;
 }
 
+/** Those that lie outside the system's folders, as with a Node from conda. The loader lists them when asked so. */
+async function librariesOfNode(): Promise<string[]> {
+  const env = { LD_TRACE_LOADED_OBJECTS: "1" };
+  const { stdout } = await promisify(execFile)(process.execPath, ["--version"], { env });
+  const paths = [...stdout.matchAll(/(\/.+) \(0x/g)].map(([, path = ""]) => resolve(path));
+  return paths.filter((path) => !/^\/(usr|lib\d*)\//.test(path));
+}
+
 async function bubblewrapped(): Promise<Enclosure> {
   const bubblewrap = await findBubblewrap("A second layer");
   const confinement = {
-    readOnly: [process.execPath, packagePath("dist/sandbox")],
+    readOnly: [process.execPath, ...(await librariesOfNode()), packagePath("dist/sandbox")],
     // Either may be under /usr. The package has the shipped tasks' scenes.
     hidden: [homeFolder(), packagePath("edge")],
     env: lean.environment,
@@ -39,7 +49,6 @@ async function bubblewrapped(): Promise<Enclosure> {
   const startNode: Enclosure["startNode"] = (args, stdio) =>
     spawnConfined(bubblewrap, confinement, [process.execPath, ...args], stdio);
   const [code] = await once(startNode(["--version"], "ignore"), "exit");
-  if (code !== 0)
-    throw new Error("This Node does not start under bubblewrap, which shows only the system's libraries.");
+  if (code !== 0) throw new Error("This Node does not start under bubblewrap.");
   return { startNode };
 }

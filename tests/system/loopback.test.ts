@@ -62,7 +62,14 @@ function udpSocket() {
 function deviceOf(socket) {
   const script =
     "from socket import *; print(socket(fileno=3).getsockopt(SOL_SOCKET, SO_BINDTODEVICE, 16).decode()[:-1])";
-  const stdio = ["ignore", "pipe", "inherit", socket._handle.fd];
+  const port = socket.address().port.toString(16).toUpperCase().padStart(4, "0");
+  const rows = readFileSync("/proc/self/net/udp", "utf8")
+    .split("\n")
+    .map((row) => row.trim().split(/\s+/));
+  const inode = rows.find(([, local]) => local?.endsWith(`:${port}`))[9];
+  const isIt = (descriptor) =>
+    unlessGone(() => readlinkSync(`/proc/self/fd/${descriptor}`)) === `socket:[${inode}]`;
+  const stdio = ["ignore", "pipe", "inherit", Number(readdirSync("/proc/self/fd").find(isIt))];
   return execFileSync("python3", ["-c", script], { stdio, encoding: "utf8" }).trim();
 }
 
