@@ -106,14 +106,14 @@ function summarise(samples: Sample[], role: Role) {
   const mean = (of: (sample: Sample) => number) =>
     late.reduce((sum, each) => sum + of(each), 0) / late.length;
   const middle = mean(({ episodes }) => episodes);
-  const slope = (kind: "resident" | "heap") =>
+  const slope = (kind: "own" | "heap") =>
     mean((each) => (each.episodes - middle) * each[role][kind]) /
     mean((each) => (each.episodes - middle) ** 2);
   const last = samples.at(-1) as Sample;
   return {
     residentMB: tenths(mean((each) => each[role].resident)),
     peakMB: Math.max(...samples.map((each) => each[role].peak)),
-    residentMBPerThousand: tenths(1000 * slope("resident")),
+    ownMBPerThousand: tenths(1000 * slope("own")),
     ...(role !== "sandbox" && {
       heapMB: tenths(mean((each) => each[role].heap)),
       heapMBPerThousand: tenths(1000 * slope("heap")),
