@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { checkAside } from "@cellwright/host/check-aside";
 import { problemsAside } from "@cellwright/host/program-checks";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { refuseProblems } from "@cellwright/protocol/graph/plan";
 import { maxMessageBytes } from "@cellwright/protocol/messages/wire";
 import { resolveParams } from "@cellwright/protocol/programs/declaration";
-import { packProgram } from "@cellwright/protocol/programs/program";
+import { type Program, packProgram } from "@cellwright/protocol/programs/program";
 import type { ProgramRef } from "@cellwright/protocol/record/events";
 import { sha256 } from "@cellwright/protocol/record/signing";
 import { misfit, unreported } from "@cellwright/protocol/rules/fit";
@@ -15,6 +16,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import { storedProgram } from "../programs/stored.ts";
 import type { Db } from "../store/connect.ts";
 import { traitsOf } from "./fit.ts";
+import { certainModelCall } from "./needs-model.ts";
 import { checkPhoto, maxPhotoBytes } from "./photos.ts";
 import { completedPrograms } from "./queries.ts";
 import type { RolloutRequest, SettingRequest, Work } from "./request.ts";
@@ -31,24 +33,35 @@ const invalid = (message: string) => new CellwrightError("invalid_input", messag
 class Uploads {
   readonly #blobs: Core["blobs"];
   readonly #unstored: (string | Buffer)[] = [];
-  /** Whether the latest program was a graph. */
-  wasGraph = false;
+  /** By hash. */
+  readonly #graphs = new Map<string, Program>();
 
   constructor({ blobs }: Core) {
     this.#blobs = blobs;
   }
 
-  async program(
-    { name, files, hash = "", params }: Work["program"],
-    models?: Work["models"],
-  ): Promise<ProgramRef> {
+  async program({ name, files, hash = "", params }: Work["program"]): Promise<ProgramRef> {
     const program = files ? packProgram(files) : await storedProgram(this.#blobs, hash);
-    if (models && program.kind !== "graph")
-      throw invalid(`Only a graph can be allowed models, and ${name} is a controller.`);
     refuseProblems(await problemsAside(program));
-    this.wasGraph = program.kind === "graph";
+    if (program.kind === "graph") this.#graphs.set(program.hash, program);
     this.#unstored.push(program.text);
     return { hash: program.hash, name, params: resolveParams(program.declaration, params) };
+  }
+
+  /** Refuses models that none of a job's programs could use, and a job with none whose graph cannot do without. */
+  async checkModels(models: Work["models"], main: ProgramRef, other?: ProgramRef | null): Promise<void> {
+    const graphs = [main, other].flatMap((ref) => {
+      const graph = ref && this.#graphs.get(ref.hash);
+      return graph ? { ...ref, graph } : [];
+    });
+    if (models && graphs.length === 0)
+      throw invalid(`Only a graph can be allowed models, and ${main.name} is a controller.`);
+    for (const { name, params, graph } of models ? [] : graphs) {
+      const node = certainModelCall((await checkAside(graph)).plan, params);
+      if (!node) continue;
+      const remedy = "Give --model NAME. cellwright models lists them, and cellwright models add adds one";
+      throw invalid(`${name} needs a model, which its node ${node} calls. ${remedy}.`);
+    }
   }
 
   async setting(work: SettingRequest): Promise<Setting> {
@@ -100,7 +113,7 @@ export async function storeSpec(core: Core, fleet: Fleet, work: Work): Promise<D
   checkListed(work);
   const spec = {
     ...{ ...setting, episodes, seed, selector, priority, caps },
-    program: await uploads.program(work.program, work.models),
+    program: await uploads.program(work.program),
     ...(work.models && { models: work.models }),
     rollout: work.rollout
       ? {
@@ -112,6 +125,7 @@ export async function storeSpec(core: Core, fleet: Fleet, work: Work): Promise<D
   if (spec.rollout?.from && isSameProgram(spec.rollout.from, spec.program)) {
     throw invalid("The incumbent is the candidate itself, so rolling back would change nothing.");
   }
+  await uploads.checkModels(work.models, spec.program, spec.rollout?.from);
   await fleet.provide(taskKind(work.task));
   return uploads.store(spec);
 }
@@ -128,7 +142,8 @@ export async function storeSides(
   const setting = await uploads.setting(work);
   checkNamedCells(fleet, work);
   const baseline = await uploads.program(work.baseline);
-  const candidate = await uploads.program(work.candidate, uploads.wasGraph ? undefined : work.models);
+  const candidate = await uploads.program(work.candidate);
+  await uploads.checkModels(work.models, candidate, baseline);
   if (isSameProgram(baseline, candidate)) {
     throw invalid("The two programs and their parameters are the same, so there is nothing to compare.");
   }
