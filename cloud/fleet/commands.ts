@@ -23,6 +23,8 @@ interface Pending {
   sentAt: number;
   /** When the cell was last seen in a state in which it would answer. */
   standingAt: number;
+  /** A stop has been sent since, so it is repeated only to learn its outcome. */
+  isOvertaken?: boolean;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -30,8 +32,19 @@ interface Pending {
 /** Whether the cell may still be working on a command, or would still take it. */
 function stands({ epoch, request }: Pending["command"], presence: Presence): boolean {
   if (presence.epoch === epoch || request.type === "answer") return true;
+  // One that calls off a reset may be sent before the cloud has seen that episode begin.
+  if (request.type === "finish") return presence.episode?.id === request.episode;
   // A start by hand is answered after its reset, which on an attended cell takes as long as the operator does.
   return request.type === "start" && presence.episode?.id === request.order.episode;
+}
+
+const isStop = (request: Request) =>
+  request.type === "finish" || (request.type === "call" && request.tool === "hold");
+
+/** Whether it is hand control's, and could move the robot. A reset does, by parking it. */
+function drives(request: Request): boolean {
+  if (request.type === "start") return request.order.program === null;
+  return request.type === "call" && request.tool !== "status" && !isStop(request);
 }
 
 /** Commands that await their replies. Nothing here touches the disk: the cell journals what it does. */
@@ -88,6 +101,7 @@ export class Commands {
         trace,
         request,
       } as const;
+      if (isStop(request)) this.overtake(cell);
       const now = this.#clock.now();
       const pending = { cell, command, firstSentAt: now, sentAt: now, standingAt: now, resolve, reject };
       this.#transmit(pending);
@@ -101,6 +115,12 @@ export class Commands {
     this.#pending.delete(id);
     if (error) pending.reject(CellwrightError.from(error));
     else pending.resolve(result);
+  }
+
+  /** For a stop: hand control's commands that were lost on the way must not run after it. */
+  overtake(cell: string): void {
+    for (const pending of this.#pending.values())
+      if (pending.cell === cell && drives(pending.command.request)) pending.isOvertaken = true;
   }
 
   /** Sends a command no more. It may have run already. */
@@ -130,7 +150,8 @@ export class Commands {
 
   #transmit(pending: Pending): void {
     pending.sentAt = this.#clock.now();
-    const deadline = this.#presences.timeAt(pending.cell) + validFor;
+    // Past its deadline, a command that the cell has had is answered again, and any other is refused.
+    const deadline = this.#presences.timeAt(pending.cell) + (pending.isOvertaken ? -validFor : validFor);
     this.#link.send(pending.cell, { ...pending.command, deadline });
   }
 

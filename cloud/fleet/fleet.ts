@@ -59,7 +59,7 @@ export class Fleet {
     this.commands = new Commands(link, this.presences, core.clock, (cell, request) =>
       this.#barred(cell, request),
     );
-    this.holds = new Holds(core, link, this.presences);
+    this.holds = new Holds(core, link, this.presences, this.commands);
     this.hands = new Hands(core, this.commands, this.presences);
     cells.onWithdrawal((cell, reason, { actor, trace }) => {
       // No later hold could reach the daemon, so it is stopped on the way out. Its answer is not heard.

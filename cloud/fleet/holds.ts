@@ -3,6 +3,7 @@ import type { Presence, Reply } from "@cellwright/protocol/messages/up";
 import { type Cause, newId } from "@cellwright/protocol/record/ids";
 import type { Core } from "../core.ts";
 import type { Link } from "../link/link.ts";
+import type { Commands } from "./commands.ts";
 import type { Presences } from "./presences.ts";
 import { pendingHolds } from "./tables.ts";
 
@@ -22,12 +23,14 @@ export class Holds {
   readonly #core: Core;
   readonly #link: Link;
   readonly #presences: Presences;
+  readonly #commands: Commands;
   readonly #pending = new Map<string, PendingHold>();
 
-  constructor(core: Core, link: Link, presences: Presences) {
+  constructor(core: Core, link: Link, presences: Presences, commands: Commands) {
     this.#core = core;
     this.#link = link;
     this.#presences = presences;
+    this.#commands = commands;
     for (const hold of core.store.db.select().from(pendingHolds).all()) this.#pending.set(hold.id, hold);
   }
 
@@ -37,6 +40,7 @@ export class Holds {
     const id = newId();
     const hold: PendingHold = { id, cell, reason, ...cause };
     this.#send(hold);
+    this.#commands.overtake(cell);
     this.#pending.set(id, hold);
     changes.emit("cells", cell);
     const answered = new Promise<void>((resolve) => {
