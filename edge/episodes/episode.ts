@@ -87,6 +87,11 @@ export class Episode {
     this.ready = Promise.race([begun, this.ended]);
   }
 
+  /** The scene has been set. */
+  get hasBegun(): boolean {
+    return this.#phase !== "setting up";
+  }
+
   /** Ends hand control, so that it is judged, or interrupts a program. */
   finish(actor: string): Promise<Ending> {
     // Judging waits for every call, and one that asks a person might never end.

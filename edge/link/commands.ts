@@ -127,7 +127,7 @@ export class Commands {
     const isDriver =
       episode?.lease.terms.remote && personOf(episode.lease.terms.cause.actor) === personOf(command.actor);
     const isUnderWay = isDriver && command.epoch === episode.lease.epoch && !episode.lease.signal.aborted;
-    if (tool === "status" && !isUnderWay) return cell.robot.status();
+    if (tool === "status" && !(isUnderWay && episode.hasBegun)) return cell.robot.status();
     this.#requireEpoch(command);
     if (!episode || !isDriver)
       throw new CellwrightError("busy", "Nothing moved: the caller does not control this cell.");
