@@ -1,4 +1,4 @@
-import { CellwrightError } from "@cellwright/protocol/errors";
+import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import type { Presence } from "@cellwright/protocol/messages/up";
 import { parse } from "@cellwright/protocol/parse";
 import { endingSchema, type Order } from "@cellwright/protocol/record/events";
@@ -25,6 +25,17 @@ interface Session {
   usedAt: number;
 }
 
+/** A reset of an attended cell, from when it is asked for until the operator is done. It parks the arm first. */
+interface Reset extends Cause {
+  cell: string;
+  episode: string;
+  isSent: boolean;
+  isCalledOff: boolean;
+}
+
+/** Asking for a reset parks the arm. */
+const mayMove = (tool: string) => motionTools.includes(tool) || tool === "request_operator";
+
 /** Hand control: episodes whose program is a person or an agent, one call at a time. */
 export class Hands {
   readonly #core: Core;
@@ -33,8 +44,7 @@ export class Hands {
   readonly #sessions = new Map<string, Session>();
   /** Cells on which a hand episode is being opened or finished. These promises never reject. */
   readonly #changing = new Map<string, Promise<unknown>>();
-  /** The episode that each attended cell is being reset for, from before its arm parks until the operator is done. */
-  readonly #resetting = new Map<string, string>();
+  readonly #resets = new Set<Reset>();
   /** Clients that have undertaken to keep up a heartbeat, by cell. */
   readonly #attended = new Map<string, { actor: string; attendance: Attendance }>();
 
@@ -58,9 +68,9 @@ export class Hands {
     if (tool === "status") return this.#commands.send(cell, request, { cause });
 
     this.#awaitingReset(cell, cause.actor);
-    while (this.#changing.has(cell)) {
+    while (tool !== "hold" && this.#changing.has(cell)) {
       // It would run whenever the operator is done, perhaps long after its caller gave up.
-      if (motionTools.includes(tool) && this.#resetting.has(cell))
+      if (mayMove(tool) && this.#resetsOf(cell).length > 0)
         throw new CellwrightError("busy", `Nothing moved: ${cell} is still being reset.`);
       await this.#changing.get(cell);
     }
@@ -90,25 +100,51 @@ export class Hands {
     }
   }
 
-  /** Opens a hand episode on a task's scene, finishing the actor's present one first. It may wait for an operator. */
-  async reset(cell: string, scene: Scene, cause: Cause) {
-    if (this.#awaitingReset(cell, cause.actor)) await this.release(cell, cause);
-    return this.#change(cell, async () => {
-      const own = this.#ownSession(cell, cause.actor);
-      const episode = newId();
-      if (this.#presences.get(cell)?.attended) this.#resetting.set(cell, episode);
-      try {
+  /**
+   * Opens a hand episode on a task's scene, finishing the actor's present one first. It may wait for an operator.
+   * If the `caller` hangs up before the arm is parked for one, the reset is called off.
+   */
+  async reset(cell: string, scene: Scene, cause: Cause, caller?: AbortSignal) {
+    const earlier = this.#awaitingReset(cell, cause.actor) && this.release(cell, cause);
+    const reset = { ...cause, cell, episode: newId(), isSent: false, isCalledOff: caller?.aborted ?? false };
+    // It fails only if the link has gone, which halts the arm.
+    const hangUp = () => void this.#stopParking([reset], cause.actor).catch(() => {});
+    if (this.#presences.get(cell)?.attended) {
+      this.#resets.add(reset);
+      caller?.addEventListener("abort", hangUp);
+    }
+    try {
+      if (earlier) await earlier;
+      return await this.#change(cell, async () => {
+        const own = !reset.isCalledOff && this.#ownSession(cell, cause.actor);
         if (own) await this.#finish(cell, own, cause.actor);
-        await this.#open(cell, scene, cause, episode);
-      } finally {
-        this.#resetting.delete(cell);
-      }
-      return { episode, seed: scene.seed };
-    });
+        if (reset.isCalledOff)
+          throw new CellwrightError("halted", "Nothing moved: the reset was called off.");
+        reset.isSent = true;
+        await this.#open(cell, scene, cause, reset.episode);
+        return { episode: reset.episode, seed: scene.seed };
+      });
+    } finally {
+      this.#resets.delete(reset);
+      caller?.removeEventListener("abort", hangUp);
+    }
   }
 
-  /** Finishes the holder's hand episode, and resolves with its ending. That also calls off a reset that waits. */
+  /** Whether the holder has asked for a reset of an attended cell, which may not have reached it yet. */
+  isResetting(cell: string, holder: string): boolean {
+    return this.#resetsOf(cell, holder).length > 0;
+  }
+
+  /** Calls off the actor's reset, unless the arm is already held for its operator. */
+  stopParking(cell: string, { actor }: Cause): Promise<void> {
+    return this.#stopParking(this.#resetsOf(cell, actor), actor);
+  }
+
+  /** Finishes the holder's hand episode, and resolves with its ending. That also calls off the holder's reset. */
   async release(cell: string, { actor }: Cause, holder = actor) {
+    const resets = this.#resetsOf(cell, holder);
+    const ending = resets.length > 0 && (await this.#callOff(resets, actor));
+    if (ending) return ending;
     const waiting = this.#awaitingReset(cell, holder);
     if (waiting) return this.#finish(cell, waiting, actor);
     return this.#change(cell, () => {
@@ -175,10 +211,37 @@ export class Hands {
 
   /** The actor's session, if it waits for an operator. That may take minutes, so others are told `busy` at once. */
   #awaitingReset(cell: string, actor: string): Session | undefined {
-    const { episode, holds = [] } = this.#presences.get(cell) ?? {};
+    const running = this.#presences.get(cell)?.episode?.id;
     const waits =
-      holds.some(({ kind }) => kind === "reset") || (episode && episode.id === this.#resetting.get(cell));
+      this.#isHeldForReset(cell) || this.#resetsOf(cell).some(({ episode }) => episode === running);
     return waits ? this.#ownSession(cell, actor) : undefined;
+  }
+
+  #isHeldForReset(cell: string): boolean {
+    return this.#presences.get(cell)?.holds.some(({ kind }) => kind === "reset") ?? false;
+  }
+
+  #resetsOf(cell: string, holder?: string): Reset[] {
+    return [...this.#resets].filter(
+      (reset) => reset.cell === cell && (!holder || personOf(reset.actor) === personOf(holder)),
+    );
+  }
+
+  async #stopParking(resets: Reset[], actor: string): Promise<void> {
+    await this.#callOff(
+      resets.filter(({ cell, isSent }) => !isSent || !this.#isHeldForReset(cell)),
+      actor,
+    );
+  }
+
+  /** None of them begins from now on. If one has, this resolves with its ending. */
+  async #callOff(resets: Reset[], actor: string) {
+    for (const reset of resets) reset.isCalledOff = true;
+    const sent = resets.find(({ isSent }) => isSent);
+    if (!sent) return undefined;
+    return this.#finish(sent.cell, sent, actor).catch((error) => {
+      if (toFailure(error).code !== "stale_lease") throw error;
+    });
   }
 
   /** Undefined on an idle cell. Throws `busy` on one that a program or someone else is using. */
@@ -215,7 +278,7 @@ export class Hands {
     return this.#remember(cell, { episode, trace: cause.trace, hasTask: scene.task !== null });
   }
 
-  async #finish(cell: string, { episode, trace }: Session, actor: string) {
+  async #finish(cell: string, { episode, trace }: Pick<Session, "episode" | "trace">, actor: string) {
     const ending = await this.#commands.send(cell, { type: "finish", episode }, { cause: { actor, trace } });
     return { episode, ...parse(endingSchema, ending, `The reply of ${cell}`) };
   }

@@ -77,8 +77,8 @@ export const cellsRouter = router({
 
   reset: onCell("engineer")
     .input(z.object({ task: taskSchema, seed: seedSchema.default(() => randomInt(2 ** 32)) }))
-    .mutation(({ ctx, input: { cell, task, seed } }) =>
-      ctx.fleet.hands.reset(cell, { task, seed }, ctx.cause),
+    .mutation(({ ctx, input: { cell, task, seed }, signal }) =>
+      ctx.fleet.hands.reset(cell, { task, seed }, ctx.cause, signal),
     ),
 
   heartbeat: onCell("engineer")

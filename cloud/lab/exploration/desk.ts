@@ -76,13 +76,23 @@ export class Desk {
 
   async call(tool: string, args: unknown, cause: Cause): Promise<unknown> {
     const history = this.history();
+    const { hands } = this.#parts.fleet;
+    const { cell } = history.spec;
+    // A cell takes no call until its scene is set, and meanwhile parks the arm.
+    if (tool === "hold" && hands.isResetting(cell, cause.actor)) {
+      await hands.stopParking(cell, cause);
+      return hands.call(cell, { tool: "status", args: {} }, cause);
+    }
     // A pause never stands in the way of a stop.
     if (tool !== "hold") requireWorking(history);
     if (tool !== "status") this.#requireOpen(history);
+    // It would wait its turn, and then open an episode that has no scene.
+    if (tool !== "status" && tool !== "hold" && hands.isChanging(cell))
+      throw new CellwrightError("busy", "Nothing moved: your episode is ending.");
     if (tool === "request_operator" && promptsEach(history.spec) > 0 && leftOf(history).prompts === 0) {
       throw new CellwrightError("expired", "The cap on prompts leaves none for this.");
     }
-    return this.#parts.fleet.hands.call(history.spec.cell, { tool, args }, cause);
+    return hands.call(cell, { tool, args }, cause);
   }
 
   /** Resolves with the episode that it ended. */
@@ -155,8 +165,10 @@ export class Desk {
   /** Ends the agent's hand episode, if it has one, which halts the arm and frees the cell. */
   letGo(cause: Cause): Promise<void> {
     const history = this.history();
-    if (!this.openEpisode(history)) return Promise.resolve();
-    this.#lettingGo ??= this.#parts.fleet.hands
+    const { hands } = this.#parts.fleet;
+    if (!this.openEpisode(history) && !hands.isResetting(history.spec.cell, agentOf(history)))
+      return Promise.resolve();
+    this.#lettingGo ??= hands
       .release(history.spec.cell, cause, agentOf(history))
       .then(
         () => undefined,

@@ -194,3 +194,24 @@ test("an error in setting a scene up reaches the agent by no tool, since it may 
   await lab.use("status");
   expect(JSON.stringify(lab.heard)).not.toContain("0.41 overlaps");
 });
+
+test.each([
+  ["finish", "hold", {}],
+  ["run", "gripper", { action: "open" }],
+])("a call made while %s ends the agent's episode opens no other", async (ender, tool, args) => {
+  const lab = await exploring();
+  const { site, cell } = lab;
+  await lab.solve();
+  await lab.use("submit", source("first"));
+  await lab.use("reset");
+  cell.script.hears = ({ request }) => request?.type !== "finish";
+  const caller = new AbortController();
+  const ended = lab.ask(ender, {}, caller.signal);
+  await until(() => expect(site.cloud.fleet.hands.isChanging("sim-1")).toBe(true));
+  const late = lab.ask(tool, args);
+  cell.script.hears = undefined;
+  await late;
+  caller.abort();
+  await ended;
+  expect(starts(cell).filter(({ task }) => !task)).toEqual([]);
+});
