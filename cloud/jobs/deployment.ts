@@ -20,6 +20,8 @@ export interface History {
   refusal: Failure | null;
   /** Those asked, and those that the attempts under way may yet ask. */
   prompts: number;
+  /** The part of those that other runs under the same cap may yet ask, or give back. */
+  heldByOthers?: number;
   rollout: (RolloutProgress & { inStage: number }) | null;
 }
 
@@ -91,7 +93,7 @@ export function isOverdue({ caps }: DeploymentSpec, age: number): boolean {
 
 /** How the job ends if nothing under way changes that. Undefined while it has more to order. */
 function endOf(spec: DeploymentSpec, history: History, pool: Pool): JobEnd | undefined {
-  const { rollout, scored, prompts, age } = history;
+  const { rollout, scored, prompts, heldByOthers = 0, age } = history;
   const rolledBack: JobEnd | null = rollout?.rolledBack
     ? { state: "failed", reason: rollout.rolledBack }
     : null;
@@ -109,7 +111,7 @@ function endOf(spec: DeploymentSpec, history: History, pool: Pool): JobEnd | und
   if (spec.debug && history.idle.length > 0) return { state: "cancelled", reason: null };
   if (isOverdue(spec, age)) return capped("hours", spec.caps.hours);
   const allowed = spec.caps.prompts;
-  const spent = allowed !== undefined && age >= 0 && prompts + pool.fewestPrompts() > allowed;
+  const spent = allowed !== undefined && age >= 0 && prompts - heldByOthers + pool.fewestPrompts() > allowed;
   return spent ? capped("prompts", allowed) : undefined;
 }
 

@@ -1,9 +1,8 @@
-import { liveAttemptsOf } from "../episodes/queries.ts";
 import type { Fleet } from "../fleet/fleet.ts";
-import { promptsAsked } from "../prompts/counts.ts";
 import type { Db } from "../store/connect.ts";
 import { type History, isOverdue, type Pool } from "./deployment.ts";
 import { promptsHeld } from "./fit.ts";
+import { promptsTaken } from "./prompt-cap.ts";
 import { firstOpenSlot, idleSlots, reachedCells, scoredSlots, takenSlots } from "./queries.ts";
 import type { Crew } from "./roster.ts";
 import { asksEach } from "./spec.ts";
@@ -28,27 +27,9 @@ export function historyOf(db: Db, job: Job, crew: Crew, now: number): History {
     scored: scoredSlots(job),
     idle: idleSlots(db, id),
     unscored: job.spec.pairs && (firstOpenSlot(db, id) ?? opened),
-    prompts: job.spec.caps.prompts === undefined ? 0 : promptsAsked(db, id) + promptsOwed(db, job, crew),
+    ...promptsTaken(db, job, crew),
     rollout: rollout && { ...rollout, inStage: staging ? takenSlots(db, job).inStage : 0 },
   };
-}
-
-function promptsOwed(db: Db, { id, spec }: Job, { attended, suitable }: Crew): number {
-  return liveAttemptsOf(db, id).reduce((sum, { cell, phase }) => {
-    const isAttended = attended.has(cell) || !suitable.has(cell);
-    const { reset, verdict } = promptsHeld(spec, isAttended);
-    // A spot check that is turned down leads to a second question.
-    const resets = phase === null ? reset : phase === "awaiting_reset" ? Math.max(0, reset - 1) : 0;
-    return sum + verdict + resets + (isAttended ? asksEach(spec) : 0);
-  }, 0);
-}
-
-/** How often the program of a live attempt may call on an operator: its share, or what the cap leaves of that. */
-export function asksAllowed(db: Db, job: Job, crew: Crew): number | undefined {
-  const cap = job.spec.caps.prompts;
-  if (cap === undefined || job.spec.unassisted) return undefined;
-  const excess = promptsAsked(db, job.id) + promptsOwed(db, job, crew) - cap;
-  return Math.max(0, asksEach(job.spec) - Math.max(0, excess));
 }
 
 export function poolOf(db: Db, fleet: Fleet, job: Job, crew: Crew): Pool {

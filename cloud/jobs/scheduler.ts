@@ -6,8 +6,9 @@ import { findEpisode, type LiveAttempt, liveAttempts, wasMissed } from "../episo
 import type { Fleet } from "../fleet/fleet.ts";
 import { planDeployment, type Run, type Steps } from "./deployment.ts";
 import { enderOf } from "./ender.ts";
-import { asksAllowed, historyOf, poolOf, wantedBy } from "./history.ts";
+import { historyOf, poolOf, wantedBy } from "./history.ts";
 import { programOfSlot } from "./pairs.ts";
+import { asksAllowed } from "./prompt-cap.ts";
 import { findJob, runningProgress } from "./queries.ts";
 import type { Turn } from "./rollout.ts";
 import { type Crew, Roster } from "./roster.ts";

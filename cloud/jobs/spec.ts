@@ -71,6 +71,8 @@ export interface RunTerms {
   /** Only a `deploy` run's program can become a rollout's incumbent. See also `isTrial`. */
   purpose: "practice" | "replay" | "deploy" | (typeof trialPurposes)[number];
   pairs?: Pairs;
+  /** Its cap on prompts is on all the runs of these jobs together. Its parent is one of them. */
+  promptsOf?: string[];
   /** Each slot's seed, in place of those that the deployment's seed gives. */
   scenes?: number[];
   /** The program's checks that stop nothing. Such episodes are in no success statistic. */

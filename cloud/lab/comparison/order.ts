@@ -57,6 +57,7 @@ export function orderComparison(core: Core, fleet: Fleet, order: ComparisonOrder
     core,
     {
       ...{ parent: id, purpose: "comparison", setting, selector, priority, caps, models },
+      promptsOf: parent ? [parent, id] : undefined,
       program: baseline,
       episodes: 2 * scenes.length,
       scenes: scenes.flatMap((seed) => [seed, seed]),

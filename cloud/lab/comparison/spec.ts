@@ -12,7 +12,7 @@ export interface ComparisonOrder
   extends Pick<DeploymentSpec, "selector">,
     Partial<Pick<DeploymentSpec, "priority" | "caps" | "models">> {
   id?: string;
-  /** The search whose confirmation it is. */
+  /** The search whose confirmation it is. That one's prompts count against its cap too. */
   parent?: string;
   setting: Setting;
   baseline: ProgramRef;

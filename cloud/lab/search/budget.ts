@@ -1,5 +1,6 @@
 import type { Failure } from "@cellwright/protocol/errors";
 import { episodesIn } from "@cellwright/protocol/tasks/benchmark";
+import { promptsAtWorst } from "../../jobs/fit.ts";
 import { splitBudget } from "../statistics/budget.ts";
 import type { Caps, SearchSpec } from "./spec.ts";
 
@@ -20,16 +21,20 @@ export const scenesOpenTo = ({ setting: { task } }: Pick<SearchSpec, "setting">)
 
 /** What is set aside from each cap for the confirmation. It has no agent, so it spends only if its programs do. */
 export function reserveOf(spec: SearchSpec): Used {
-  const { caps, models, promptsEach } = spec;
+  const { caps, models, promptsEach, setting } = spec;
   const episodes = splitOf(spec).confirmation;
   const share = episodes / affordable(spec);
   const spend = models.length > 0 ? caps.spend * share : 0;
-  return { episodes, hours: caps.hours * share, spend, prompts: episodes * promptsEach };
+  // Reset and judge programs that fail need prompts too. The race keeps enough for one such episode.
+  const { reset, verdict } = promptsAtWorst(setting.task, true);
+  const cap = caps.prompts ?? 0;
+  const prompts = Math.max(episodes * promptsEach, Math.min(Math.floor(cap * share), cap - reset - verdict));
+  return { episodes, hours: caps.hours * share, spend, prompts };
 }
 
 /**
  * The cap that stops episodes now: in the search's own share, or in all. Episodes are counted before they are
- * ordered, and so are the prompts that they risk, so only a program that asks for help gets past the cap on those.
+ * ordered, and each run keeps to the cap on prompts, which is passed only if it is too small for one episode.
  */
 export function capReached(spec: SearchSpec, used: Used, within: "search" | "all"): Cap | undefined {
   const { caps, models } = spec;

@@ -28,7 +28,7 @@ export function orderConfirmation(
       precision: usefulPrecision,
       // Every scene that the search could have reached.
       exclude: scenesOf(spec, "search", 0, split.race + split.smoke),
-      caps: caps.prompts === null ? {} : { prompts: Math.max(0, caps.prompts - used.prompts) },
+      caps: caps.prompts === null ? {} : { prompts: caps.prompts },
       ...(names.length > 0 && { models: { names, spend } }),
     },
     cause,

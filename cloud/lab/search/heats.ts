@@ -48,11 +48,11 @@ export function orderHeat(parts: SearchParts, history: History, order: Order, ca
   const { purpose, subject, program, from, to } = order;
   const { setting, selector, priority, caps, models: names } = spec;
   const episodes = to - from;
+  const isRacing = history.phase === "search" && purpose !== "rerun";
   // The gateway counts all the search's own runs against this, so what others have spent or may spend comes off it.
   const spend = () => {
     const { used, confirmation } = standingOf(parts, history);
     const others = used.spend - spendOf(core.store.db, id).cost;
-    const isRacing = history.phase === "search" && purpose !== "rerun";
     const owed = confirmation ? spendOf(core.store.db, confirmation.id).reserved : 0;
     return Math.max(0, caps.spend - others - owed - (isRacing ? reserveOf(spec).spend : 0));
   };
@@ -63,6 +63,10 @@ export function orderHeat(parts: SearchParts, history: History, order: Order, ca
     // An agent waits for its smoke run.
     priority: priority + Number(purpose === "smoke"),
     ...(names.length > 0 && { models: { names, spend: spend() } }),
+    ...(caps.prompts !== null && {
+      caps: { prompts: caps.prompts - (isRacing ? reserveOf(spec).prompts : 0) },
+      promptsOf: history.comparison ? [id, history.comparison] : [id],
+    }),
   } as const;
   const run = orderRun(core, terms, cause);
   core.ledger.addAct({ kind: "search.ordered", data: { id, run, purpose, subject, episodes } }, cause);

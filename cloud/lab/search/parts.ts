@@ -1,15 +1,11 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { misfit } from "@cellwright/protocol/rules/fit";
-import { count, eq, inArray } from "drizzle-orm";
 import type { Core } from "../../core.ts";
-import { bound } from "../../episodes/queries.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import { traitsOf } from "../../jobs/fit.ts";
+import { promptsOfRuns } from "../../jobs/prompt-cap.ts";
 import { findJob } from "../../jobs/queries.ts";
 import { spendOf } from "../../models/spend.ts";
-import { promptsAsked } from "../../prompts/counts.ts";
-import { prompts } from "../../prompts/tables.ts";
-import { prepared } from "../../store/connect.ts";
 import type { Assignments } from "../assignments/assignments.ts";
 import { agentsSpend } from "../assignments/queries.ts";
 import type { Comparisons } from "../comparison/comparisons.ts";
@@ -18,7 +14,7 @@ import { optimizers } from "../optimizers/index.ts";
 import type { Used } from "./budget.ts";
 import type { Optimizer } from "./optimizer.ts";
 import type { SearchSpec } from "./spec.ts";
-import { type SearchRow, searchRuns } from "./tables.ts";
+import type { SearchRow } from "./tables.ts";
 
 export interface SearchParts {
   core: Core;
@@ -46,14 +42,6 @@ export function suitableCells(fleet: Fleet, { setting, selector }: Pick<SearchSp
 export const cellsFor = ({ fleet }: SearchParts, spec: Pick<SearchSpec, "setting" | "selector">) =>
   Math.max(1, suitableCells(fleet, spec).length);
 
-const promptsOf = prepared((db) => {
-  const runs = db
-    .select({ run: searchRuns.run })
-    .from(searchRuns)
-    .where(eq(searchRuns.search, bound("id")));
-  return db.select({ asked: count() }).from(prompts).where(inArray(prompts.chargedTo, runs));
-});
-
 /** What a search has used, and its confirmation's row. It reads no score, so it is cheap enough for every tick. */
 export function standingOf({ core }: SearchParts, search: SearchRow) {
   const { db } = core.store;
@@ -64,7 +52,7 @@ export function standingOf({ core }: SearchParts, search: SearchRow) {
     episodes: episodes + (run?.opened ?? 0),
     hours: ((endedAt ?? Date.now()) - createdAt) / 3_600_000,
     spend: agentsSpend(db, id) + spendOf(db, id).cost + (run ? spendOf(db, run.id).cost : 0),
-    prompts: (promptsOf(db).get({ id })?.asked ?? 0) + (run ? promptsAsked(db, run.id) : 0),
+    prompts: promptsOfRuns(db, comparison ? [id, comparison] : [id]),
   };
   return { used, confirmation };
 }
