@@ -111,8 +111,22 @@ function endOf(spec: DeploymentSpec, history: History, pool: Pool): JobEnd | und
   if (spec.debug && history.idle.length > 0) return { state: "cancelled", reason: null };
   if (isOverdue(spec, age)) return capped("hours", spec.caps.hours);
   const allowed = spec.caps.prompts;
-  const spent = allowed !== undefined && age >= 0 && prompts - heldByOthers + pool.fewestPrompts() > allowed;
+  const spent =
+    allowed !== undefined &&
+    age >= 0 &&
+    prompts - heldByOthers + promptsNeeded(spec, history, pool) > allowed;
   return spent ? capped("prompts", allowed) : undefined;
+}
+
+/** The fewest prompts with which a job can go on. A blind pair and a rollout's full stage keep to their cells. */
+function promptsNeeded(spec: DeploymentSpec, { idle, rollout }: History, pool: Pool): number {
+  const kept = idle[0]?.cell;
+  if (kept && pool.inService?.(kept)) return pool.prompts(kept);
+  const needsCandidate = rollout && !rollout.rolledBack && !(rollout.passed && spec.rollout?.from);
+  const stage = needsCandidate ? spec.rollout?.stages[rollout.stage] : undefined;
+  const size = stage ? stageSize(stage, pool.size) : 0;
+  const reached = size > 0 && size < pool.size ? pool.reached().slice(0, size) : [];
+  return size > 0 && reached.length === size ? Math.min(...reached.map(pool.prompts)) : pool.fewestPrompts();
 }
 
 /** Which program goes to which free cell, for at most `left` slots. */

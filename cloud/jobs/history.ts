@@ -48,7 +48,11 @@ export function poolOf(db: Db, fleet: Fleet, job: Job, crew: Crew): Pool {
     reached: () => reachedCells(db, job.id).filter(inService),
     prompts: (cell) => risk(attended.has(cell)),
     asks: (cell) => (attended.has(cell) ? asksEach(job.spec) : 0),
-    fewestPrompts: () => (suitable.size === 0 ? 0 : risk(attended.size === suitable.size)),
+    fewestPrompts() {
+      for (const cell of suitable)
+        if (!attended.has(cell) && !fleet.cells.require(cell).revoked) return risk(false);
+      return attended.size === 0 ? 0 : risk(true);
+    },
   };
 }
 
