@@ -2,6 +2,7 @@ import { and, eq, gt, sql } from "drizzle-orm";
 import { findEpisode } from "../episodes/queries.ts";
 import { jobs } from "../jobs/tables.ts";
 import { comparisons } from "../lab/comparison/tables.ts";
+import { explorationOfAgent } from "../lab/exploration/history.ts";
 import { explorations } from "../lab/exploration/tables.ts";
 import { searches } from "../lab/search/tables.ts";
 import { entries } from "../ledger/tables.ts";
@@ -78,7 +79,8 @@ function isExpired(db: Db, id: string, cutoff: number): boolean {
   if (!episode || episode.endedAt === null || episode.outcome === "pending") return false;
   const later = and(eq(entries.episode, id), sql`+${entries.receivedAt} > ${cutoff}`);
   if (db.select({ position: entries.position }).from(entries).where(later).limit(1).get()) return false;
-  return episode.job === null || !isUnfinished(db, episode.job);
+  const job = episode.job ?? explorationOfAgent(db, episode.actor)?.id;
+  return job === undefined || !isUnfinished(db, job);
 }
 
 /** Whether a job, or whatever ordered it, may yet look at its episodes. A search orders one through a comparison. */

@@ -6,6 +6,7 @@ import { disposableCloud, failure, until } from "../fixtures/disposable-cloud.ts
 import { ending } from "../fixtures/scripted-cell.ts";
 import { compare, reaches } from "../lab/comparison/fixtures/sides.ts";
 import { comparisons } from "../lab/comparison/tables.ts";
+import { exploring } from "../lab/exploration/fixtures/exploring.ts";
 import { searches } from "../lab/search/tables.ts";
 import { causeOf } from "../people/credentials.ts";
 import { Census } from "./census.ts";
@@ -122,4 +123,18 @@ test("it is off by default, an admin's to set, and then runs by itself", async (
   expect(await after(schedule.first - 1)).toEqual([true]);
   expect(await after(1)).toEqual([false]);
   expect(site.records("recordings.removed")).toMatchObject([{ actor: "cloud:retention" }]);
+});
+
+test("the recordings of an agent's own attempts stay until its exploration has ended", async () => {
+  const lab = await exploring();
+  const { site, cell } = lab;
+  await lab.use("reset");
+  const blob = await cell.putBlob(Buffer.from("by hand"));
+  cell.record("footage", { camera: "left", blob, frames: [] });
+  await lab.use("finish");
+  await until(() => expect(site.records("episode.ended")).toHaveLength(1));
+  const run = () => site.cloud.retention.run({ days: 1, now: Date.now() + 2 * day }, causeOf("owner"));
+  expect(await run()).toMatchObject({ blobs: 0 });
+  await lab.steer("cancel");
+  expect(await run()).toMatchObject({ blobs: 1 });
 });
