@@ -123,6 +123,7 @@ export function* completedPrograms(db: Db, task: string) {
   for (const { id } of latest.orderBy(desc(jobs.endedAt), desc(jobs.position)).all()) {
     const rows = db.select().from(jobCells).where(eq(jobCells.job, id)).all();
     const cells = rows.filter(({ succeeded }) => succeeded > 0).map(({ cell }) => cell);
-    yield { program: findJob(db, id).spec.program, cells };
+    const { program, models } = findJob(db, id).spec;
+    yield { program, models, cells };
   }
 }

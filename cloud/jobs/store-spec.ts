@@ -198,8 +198,9 @@ function isSameProgram(a: ProgramRef, b: ProgramRef): boolean {
 /** Gives a rollout that names no incumbent the other program that last completed its task on any of its cells. */
 export function withIncumbent(db: Db, fleet: Fleet, spec: DeploymentSpec): DeploymentSpec {
   if (!spec.rollout || spec.rollout.from) return spec;
-  for (const { program, cells } of completedPrograms(db, spec.task.name)) {
-    if (isSameProgram(program, spec.program)) continue;
+  for (const { program, models, cells } of completedPrograms(db, spec.task.name)) {
+    // What it did with a model says nothing of how it would do without.
+    if (isSameProgram(program, spec.program) || (models && !spec.models)) continue;
     if (cells.some((cell) => misfit(spec, traitsOf(fleet, cell)) === undefined)) {
       return { ...spec, rollout: { ...spec.rollout, from: program } };
     }

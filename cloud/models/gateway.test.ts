@@ -297,3 +297,28 @@ test("a call that a well model always fails does not hold a search's race up for
   }
   expect(await ask()).toBe("model_refused");
 });
+
+test("an attempt that was given up as lost, and is running still, reaches its model", async () => {
+  const { site, cell, call, begin } = await gatewaySite();
+  const job = await begin();
+  await cell.vanish();
+  await until(async () => {
+    await site.skip(4);
+    expect(await site.episodes()).toMatchObject([{ state: "lost" }]);
+  });
+  await cell.connect();
+  expect(await call()).toMatchObject({ reply: { text: "ready" } });
+  cell.end(ending("succeeded"));
+  expect(await site.ended(job)).toMatchObject({ succeeded: 1, attempts: 1 });
+});
+
+test("a rollout that allows no model takes no incumbent that had one", async () => {
+  const { site, cell, begin } = await gatewaySite();
+  const job = await begin();
+  cell.end(ending("succeeded"));
+  await site.ended(job);
+  const incumbent = async (more) => (await site.deploy(3, { rollout: {}, ...more })).rollout.from;
+  expect(await incumbent({})).toBeNull();
+  const changed = { ...graph, files: { ...graph.files, "notes.md": "Changed." } };
+  expect(await incumbent({ program: changed, models: { names: ["m"] } })).toMatchObject({ name: "asks" });
+});

@@ -99,8 +99,8 @@ export class Gateway {
     const hash = spec.pairs ? programOfSlot(spec, episode.slot ?? 0).hash : episode.programHash;
     if (!(await this.#graph(hash))) throw forbidden("Only a graph may call a model.");
     if (!spec.models) throw forbidden("This job allows no model. Deploy the graph with --model NAME.");
-    // An episode's first call can overtake the record of its start.
-    if (state !== "running" || (episode.state !== "ordered" && episode.state !== "running")) {
+    // An episode's first call can overtake the record of its start, and one that was given up as lost may run still.
+    if (state !== "running" || episode.state === "ended" || episode.state === "declined") {
       throw CellwrightError.from(
         reason?.code === "spend_cap"
           ? reason
