@@ -20,6 +20,8 @@ export const isSmall = ({ headers }: IncomingMessage) =>
 
 interface Use {
   open: number;
+  /** The sender's calls of the `hold` tool, while it has had a request open. */
+  holds: number;
   /** Large bodies that are being read, and then those that wait to be. */
   bodies: (() => void)[];
 }
@@ -35,7 +37,7 @@ export class Requests {
 
   /** Counts a request until its response closes, and resolves at its turn. Throws if too many are open. */
   admit(sender: string, response: ServerResponse): Promise<void> {
-    const use = this.#uses.get(sender) ?? { open: 0, bodies: [] };
+    const use = this.#uses.get(sender) ?? { open: 0, holds: 0, bodies: [] };
     if (use.open >= requestLimits.open) {
       const limit = `One client may have ${requestLimits.open} requests open at once`;
       throw new CellwrightError("rate_limited", `${limit}. This one was not carried out.`);
@@ -48,6 +50,17 @@ export class Requests {
     if (response.closed) void release();
     else response.once("close", release);
     return turn;
+  }
+
+  /** Notes a call of the `hold` tool, which has overtaken whatever its sender has waiting. */
+  noteHold(sender: string): void {
+    const use = this.#uses.get(sender);
+    if (use) use.holds++;
+  }
+
+  /** It rises with each `noteHold`, for as long as a request of the sender's is open. */
+  holdsOf(sender: string): number {
+    return this.#uses.get(sender)?.holds ?? 0;
   }
 
   turn(sender: string): Promise<void> {

@@ -34,7 +34,7 @@ interface Reset extends Cause {
 }
 
 /** Asking for a reset parks the arm. */
-const mayMove = (tool: string) => motionTools.includes(tool) || tool === "request_operator";
+export const mayMove = (tool: string) => motionTools.includes(tool) || tool === "request_operator";
 
 /** Hand control: episodes whose program is a person or an agent, one call at a time. */
 export class Hands {

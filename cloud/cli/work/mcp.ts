@@ -33,7 +33,7 @@ function heartFor(cell: string) {
 }
 
 /** A cell's tools for the person who is signed in. Each call finds the cloud anew, so it may start later. */
-async function openCell(cell: string) {
+export async function openCell(cell: string) {
   const ask = () =>
     withCloud(({ api }): Promise<Offer> => api.cells.get.query({ cell })).catch((error) => {
       if (toFailure(error).code !== "offline") throw error;
@@ -41,25 +41,36 @@ async function openCell(cell: string) {
     });
   let offer = await ask();
   const heart = heartFor(cell);
+  let stops = 0;
+  /** A stop waits for no heartbeat, so it can overtake a call that does. */
+  async function takeControl(): Promise<void> {
+    const before = stops;
+    await heart.start();
+    if (stops !== before) throw new CellwrightError("halted", "Nothing moved: a stop came first.");
+  }
   const desk = handDesk(cell, {
     offer: () => offer,
     async call(call) {
       // A stop waits for nothing, and `status` takes no control.
-      if (call.tool === "hold") void heart.start();
-      else if (call.tool !== "status") await heart.start();
+      if (call.tool === "hold") {
+        stops++;
+        void heart.start();
+      } else if (call.tool !== "status") await takeControl();
       return withCloud(({ api }) => api.cells.callTool.mutate({ cell, ...call }));
     },
     reset: (scene) =>
-      heart.start().then(() => withCloud(({ api }) => api.cells.reset.mutate({ cell, ...scene }))),
-    release: () =>
-      withCloud(({ api }) => api.cells.release.mutate({ cell })).then(
+      takeControl().then(() => withCloud(({ api }) => api.cells.reset.mutate({ cell, ...scene }))),
+    release() {
+      stops++;
+      return withCloud(({ api }) => api.cells.release.mutate({ cell })).then(
         (ending) => heart.stop().then(() => ending),
         // A cell that could not be reached is left for the cloud to free.
         async (error) => {
           if (isNotHeld(error)) await heart.stop();
           throw error;
         },
-      ),
+      );
+    },
     task: (nameOrPath) => loadYaml("task", nameOrPath, taskSchema),
     blob: (hash) => withCloud((client) => client.blob(hash)),
   });
