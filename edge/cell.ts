@@ -131,18 +131,18 @@ export class Cell extends EventEmitter<{ change: [] }> {
 
   /** Idle, and able to reset and run a program. */
   get ready(): boolean {
-    return !this.#episode && !this.#whyNoTask();
+    return !this.#episode && !this.#draining && !this.#whyNoTask();
   }
 
   /** A simulated reset clears a fault, so that does not stand in its way. */
   #whyNoTask(): CellwrightError | undefined {
     const trouble = "trouble" in this.hardware ? this.hardware.trouble?.() : this.rig?.mounts.trouble;
-    if (this.#draining) return new CellwrightError("busy", "This cell is stopping, and starts nothing new.");
     return this.safety.interlock.refusal(this.simulated ? "fault" : undefined) ?? trouble;
   }
 
   /** Throws, having changed nothing, if the cell is busy, or is held or uncalibrated and the order has a task. */
   start(order: Order, cause: Cause, options?: { atTheCell: boolean }): Episode {
+    if (this.#draining) throw new CellwrightError("busy", "This cell is stopping, and starts nothing new.");
     if (order.lift?.length && !this.simulated) {
       throw new CellwrightError(
         "invalid_input",
@@ -193,7 +193,7 @@ export class Cell extends EventEmitter<{ change: [] }> {
     );
   }
 
-  /** Lets the running episode finish, and starts no other task. */
+  /** Lets the running episode finish, and starts no other. */
   drain(): void {
     this.#draining = true;
     this.emit("change");

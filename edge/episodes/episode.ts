@@ -229,6 +229,7 @@ export class Episode {
     const { world, operator } = this.#parts;
     const { lease } = this;
     const { task } = this.order;
+    if (this.finishing) throw new CellwrightError("stale_lease", "Nothing moved: the episode is ending.");
     if (this.order.unassisted && this.#phase !== "setting up")
       throw new CellwrightError("forbidden", "This run has to succeed alone, so no operator is asked.");
     // It would let a program scout a house, and then be scored on a second walk through it.

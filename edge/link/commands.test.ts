@@ -1,3 +1,4 @@
+import { until } from "@cellwright/host/fixtures/waits";
 import { CellwrightError } from "@cellwright/protocol/errors";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
@@ -129,4 +130,32 @@ test("a person drives their hand episode through any of their tokens", async () 
   expect((await commands.answer(command(nudge, { actor: "person:adam/ci" }))).error.code).toBe("busy");
   expect((await commands.answer(command(nudge, { actor: "person:ada/ci" }))).error).toBeUndefined();
   expect(await travelled()).toBeCloseTo(0.01, 4);
+});
+
+test("a reset that is asked for just as hand control is finished is refused, and delays no ending", async () => {
+  const { commands, command, cell, order, travelled } = await underHand({ simulation: { operator: true } });
+  await cell.episode.finish(ada.actor);
+  const started = commands.answer(command({ type: "start", order: order({ task }) }));
+  await until(() => expect(cell.operator.isAwaited).toBe(true));
+  const [{ id: prompt }] = cell.safety.interlock.latch.holds;
+  cell.operator.answer({ prompt, ok: true, note: "", onSite: true }, ada);
+  await started;
+  await commands.answer(command(nudge));
+
+  const asked = commands.answer(command({ type: "call", tool: "request_operator", args: { kind: "reset" } }));
+  commands.answer(command({ type: "finish", episode: cell.episode.order.episode }));
+  await until(() => expect(cell.operator.isAwaited || !cell.episode).toBe(true));
+  expect(cell.operator.isAwaited).toBe(false);
+  expect((await asked).error.code).toBe("stale_lease");
+  expect(await travelled()).toBeCloseTo(0.01, 4);
+});
+
+test("a daemon that is stopping opens no episode by hand, which it could neither watch nor end", async () => {
+  const { commands, command, cell, order } = await underHand();
+  await cell.episode.finish(ada.actor);
+  cell.drain();
+  expect(await commands.answer(command({ type: "start", order: order() }))).toMatchObject({
+    error: { code: "busy" },
+  });
+  expect(cell.episode).toBeUndefined();
 });
