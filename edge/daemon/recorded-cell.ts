@@ -31,6 +31,9 @@ import { isUnwatched } from "./unwatched.ts";
 /** How much of what it has sent a cell keeps for a restored cloud. Dozens of simulated cells may share a disk. */
 const sentBytes = { physical: 4e9, simulated: 250e6 };
 
+/** How long a daemon that is stopping waits for the cloud to take frames that are on no disk. */
+const lastFramesSeconds = 1;
+
 interface RecordedCellOptions {
   name: string;
   folder: string;
@@ -156,6 +159,7 @@ export async function openRecordedCell(options: RecordedCellOptions) {
     async close(): Promise<void> {
       stopFollowing();
       await cell.close().catch(complain);
+      await outbox.giveUpMemory(lastFramesSeconds);
       journal.record({ kind: "cell.stopped", data: {} }, cell.self);
       await journal.close();
     },

@@ -93,6 +93,18 @@ export class Outbox {
     }
   }
 
+  /** For a daemon that is stopping. Frames that are only in memory get this long to leave, and the rest are lost. */
+  async giveUpMemory(seconds: number): Promise<void> {
+    const inMemory = () => [...this.#pending].flatMap(([hash, { bytes }]) => (bytes ? hash : []));
+    if (inMemory().length === 0) return;
+    await Promise.race([
+      Promise.all(inMemory().map((hash) => this.delivered(hash))),
+      setTimeout(seconds * 1000),
+    ]);
+    for (const hash of inMemory())
+      this.#options.onLost(hash, "the daemon stopped while the disk was under its floor of free space");
+  }
+
   close(): void {
     this.#closed = true;
   }
