@@ -91,18 +91,23 @@ export function isOverdue({ caps }: DeploymentSpec, age: number): boolean {
   return caps.hours !== undefined && age >= caps.hours;
 }
 
+/** How a job ends at a cap. A rollout that was rolled back has failed all the same. */
+export function cappedEnd(rollout: RolloutProgress | null, cap: Cap, reason: Failure): JobEnd {
+  const rolledBack = rollout?.rolledBack;
+  return rolledBack ? { state: "failed", reason: rolledBack, cap } : { state: "finished", reason, cap };
+}
+
 /** How the job ends if nothing under way changes that. Undefined while it has more to order. */
 function endOf(spec: DeploymentSpec, history: History, pool: Pool): JobEnd | undefined {
   const { rollout, scored, prompts, heldByOthers = 0, age } = history;
-  const rolledBack: JobEnd | null = rollout?.rolledBack
-    ? { state: "failed", reason: rollout.rolledBack }
-    : null;
-  const capped = (cap: Cap, limit: number | undefined): JobEnd => {
-    const message = `It stopped at its cap on ${cap}, which is ${limit}.`;
-    return { state: "finished", reason: { code: "expired", message }, ...rolledBack, cap };
-  };
+  const capped = (cap: Cap, limit: number | undefined) =>
+    cappedEnd(rollout, cap, {
+      code: "expired",
+      message: `It stopped at its cap on ${cap}, which is ${limit}.`,
+    });
 
-  if (rolledBack && (!spec.rollout?.from || scored === spec.episodes)) return rolledBack;
+  if (rollout?.rolledBack && (!spec.rollout?.from || scored === spec.episodes))
+    return { state: "failed", reason: rollout.rolledBack };
   if (scored === spec.episodes) {
     return rollout && !rollout.passed
       ? capped("episodes", spec.episodes)

@@ -118,6 +118,8 @@ export function* completedPrograms(db: Db, task: string) {
     sql`coalesce(${jobs.spec} ->> '$.purpose', 'deploy') = 'deploy'`,
     sql`${jobs.spec} ->> '$.debug' is null`,
     sql`coalesce(${jobs.rollout} ->> 'passed', 1)`,
+    // An older cloud recorded one that then reached its cap on spend as finished.
+    sql`${jobs.rollout} ->> 'rolledBack' is null`,
   );
   const latest = db.select({ id: jobs.id }).from(jobs).where(completed);
   for (const { id } of latest.orderBy(desc(jobs.endedAt), desc(jobs.position)).all()) {

@@ -322,3 +322,22 @@ test("a rollout that allows no model takes no incumbent that had one", async () 
   const changed = { ...graph, files: { ...graph.files, "notes.md": "Changed." } };
   expect(await incumbent({ program: changed, models: { names: ["m"] } })).toMatchObject({ name: "asks" });
 });
+
+test("a rollout that was rolled back fails at its cap on spend, and its candidate becomes no incumbent", async () => {
+  const { site, cell, call, begin } = await gatewaySite({ price });
+  const models = { names: ["m"], spend: 0.001 };
+  const from = { ...graph, name: "old", files: { ...graph.files, "notes.md": "Older." } };
+  const rollout = { from, stages: [{ cells: "all", episodes: 1 }] };
+  const job = await begin(models, { episodes: 5, rollout });
+  for (const result of [ending("succeeded"), ending("failed", "collision")]) {
+    cell.record("episode.reset", { cleared: [] });
+    cell.end(result);
+    await until(() => expect(cell.episode).not.toBeNull());
+  }
+  expect(await job.now()).toMatchObject({ rollout: { passed: true, rolledBack: { code: "collision" } } });
+  expect((await call()).error.code).toBe("spend_cap");
+  expect
+    .soft(await job.now())
+    .toMatchObject({ state: "failed", cap: "spend", reason: { code: "collision" } });
+  expect((await site.deploy(3, { program: from, models, rollout: {} })).rollout.from).toBeNull();
+});

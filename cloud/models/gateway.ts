@@ -4,6 +4,7 @@ import type { GatewayAnswer, GatewayCall } from "@cellwright/protocol/models/wir
 import type { Core } from "../core.ts";
 import { findEpisode } from "../episodes/queries.ts";
 import type { Episode } from "../episodes/tables.ts";
+import { cappedEnd } from "../jobs/deployment.ts";
 import { programOfSlot, slotsOfPair } from "../jobs/pairs.ts";
 import { findJob } from "../jobs/queries.ts";
 import { maxLosses } from "../jobs/scoring.ts";
@@ -158,8 +159,8 @@ export class Gateway {
     if (code !== "spend_cap") return { code, message: `The call to ${model} failed. ${message}` };
     const reason = { code, message };
     await store.write(() => {
-      const { state, trace } = findJob(store.db, id);
-      const data = { id, state: "finished", reason, cap: "spend" } as const;
+      const { state, trace, rollout } = findJob(store.db, id);
+      const data = { id, ...cappedEnd(rollout, "spend", reason) };
       if (state === "running") ledger.addAct({ kind: "job.ended", data }, { actor: gatewayActor, trace });
     });
     return reason;
