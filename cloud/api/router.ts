@@ -19,6 +19,7 @@ import { promptsRouter } from "../prompts/router.ts";
 import { retentionRouter } from "../retention/router.ts";
 import { tracesRouter } from "../traces/router.ts";
 import { usageRouter } from "../usage/router.ts";
+import { wholeId } from "./ids.ts";
 import { updates } from "./live.ts";
 import { readShipped } from "./shipped.ts";
 import { procedure, router } from "./trpc.ts";
@@ -50,6 +51,7 @@ export const appRouter = router({
   usage: usageRouter,
   exports: exportsRouter,
   programs: programsRouter,
+  wholeId,
   shipped: procedure.query(readShipped),
   me: procedure.query(({ ctx: { name, actor, role, onSite, token } }) => ({
     name,

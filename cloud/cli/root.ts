@@ -18,6 +18,7 @@ import { addSearchCommands } from "./commands/search.ts";
 import { addTaskCommands } from "./commands/task.ts";
 import { addUpCommands } from "./commands/up.ts";
 import { addWorkCommands } from "./commands/work.ts";
+import { takeShortIds } from "./short-ids.ts";
 
 export const root = commandLine(
   "cellwright",
@@ -27,6 +28,7 @@ root.addHelpText(
   "after",
   "\nCELLWRIGHT_URL and CELLWRIGHT_TOKEN choose a cloud. The default is the local one.",
 );
+takeShortIds(root);
 
 // These only declare the commands. Each loads its own code when it runs, to keep start-up quick.
 addUpCommands(root);

@@ -18,7 +18,7 @@ export function addAuditCommands(root: Command): void {
     .option("--cell <cell>", "only those about one cell")
     .option("--kind <kind>", "only one kind, such as hold.requested")
     .option("--episode <id>", "only those of one episode")
-    .option("--trace <id>", "only those of one trace")
+    .option("--trace <trace>", "only those of one trace")
     .option("--since <time>", "received at or after this date, time, or age such as 7d", pastTime)
     .option("--until <time>", "received before one", pastTime)
     .action(async (text, options) => (await audit()).search({ ...options, text }));
@@ -36,7 +36,7 @@ export function addAuditCommands(root: Command): void {
     .option("--head <file>", "heads kept elsewhere, from cellwright-edge heads; repeatable", repeated)
     .option("--key <fingerprint>", "the fingerprint that the cloud's key must have", fingerprint)
     .option(
-      "--accept-restore <id>",
+      "--accept-restore <restore>",
       "set aside the heads of the history that this restore left behind",
       repeated,
     )

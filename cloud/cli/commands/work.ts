@@ -17,7 +17,7 @@ export function addWorkCommands(root: Command): void {
       new Option("--cell <cell>", "drive this cell by hand instead").conflicts(["assignment", "into"]),
     )
     .option(
-      "--assignment <id>",
+      "--assignment <assignment>",
       "claim this assignment, or this job's (default: the oldest open one, on request)",
     )
     .option(...into)
@@ -29,7 +29,7 @@ export function addWorkCommands(root: Command): void {
 function addWork(root: Command): void {
   const group = root.command("work").description("do an assignment from the command line, as its agent");
   group
-    .command("claim [id]")
+    .command("claim [assignment]")
     .description("claim an assignment, a job's, or the oldest open one, and write its workspace")
     .option(...into)
     .action(async (id, options) => (await work()).claim(id, options));
@@ -61,11 +61,11 @@ function addAssignments(root: Command): void {
     .description("list the work that is posted for coding agents, newest first")
     .option("--all", "closed ones too")
     .action(async (options) => (await assignments()).list(options));
-  paged(group.command("transcript <id>"))
+  paged(group.command("transcript <assignment>"))
     .description("show an assignment's calls, messages and notes, oldest first")
     .action(async (id, _options, command) => (await assignments()).transcript(id, command.optsWithGlobals()));
   group
-    .command("note <id> <text>")
+    .command("note <assignment> <text>")
     .description("send a note to an assignment's agent")
     .action(async (id, text) => (await assignments()).note(id, text));
 }
