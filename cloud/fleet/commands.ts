@@ -23,7 +23,7 @@ interface Pending {
   sentAt: number;
   /** When the cell was last seen in a state in which it would answer. */
   standingAt: number;
-  /** A stop has been sent since, so it is repeated only to learn its outcome. */
+  /** A stop has been sent since, or it was retracted, so it is repeated only to learn its outcome. */
   isOvertaken?: boolean;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -121,6 +121,12 @@ export class Commands {
   overtake(cell: string): void {
     for (const pending of this.#pending.values())
       if (pending.cell === cell && drives(pending.command.request)) pending.isOvertaken = true;
+  }
+
+  /** A command that was lost on the way will not run. One that has arrived is answered as usual. */
+  retract(id: string): void {
+    const pending = this.#pending.get(id);
+    if (pending) pending.isOvertaken = true;
   }
 
   /** Sends a command no more. It may have run already. */

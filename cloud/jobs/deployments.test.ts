@@ -171,6 +171,23 @@ test("a pause lets a program finish, withdraws an attempt that awaits its reset,
   expect(await site.ended(job)).toMatchObject({ succeeded: 3, failed: 0, attempts: 4 });
 });
 
+test.each(["cancel", "pause"])("a start that the link lost does not begin after a %s", async (verb) => {
+  const site = await disposableCloud();
+  let lost = 0;
+  const cell = await site.addCell("a", { hears: ({ request }) => request?.type !== "start" || !++lost });
+  const job = await site.deploy(1);
+  await until(() => expect(lost).toBeGreaterThan(0));
+  await site.api.deployments[verb].mutate(job);
+  await swept(site);
+  cell.script = {};
+  await site.skip(2);
+  await until(() => expect(site.records("attempt.declined")).toHaveLength(1));
+  expect(starts(cell)).toEqual([]);
+  if (verb === "cancel") return;
+  await site.api.deployments.resume.mutate(job);
+  expect(await site.ended(job)).toMatchObject({ succeeded: 1, failed: 0 });
+});
+
 test("a pending episode frees its cell, scores once, and can be corrected after its job has ended", async () => {
   const site = await disposableCloud();
   const cell = await site.addCell("a", { attended: true });

@@ -149,6 +149,7 @@ export class Scheduler {
       missed: presence?.boot !== attempt.boot && wasMissed(this.#core.store.db, attempt),
     });
     if (remedy === "start") return job ? this.#start(id, job) : [];
+    if (remedy === "retract") return [() => this.#fleet.commands.retract(id)];
     if (remedy === "finish") {
       const ender = !job && attempt.job ? enderOf(this.#core.store.db, attempt.job) : undefined;
       const actor = ender?.startsWith("person:") ? ender : attempt.actor;

@@ -20,7 +20,7 @@ interface Situation {
   missed: boolean;
 }
 
-type Remedy = "wait" | "start" | "finish" | { lost: Failure } | { withdrawn: Failure };
+type Remedy = "wait" | "start" | "retract" | "finish" | { lost: Failure } | { withdrawn: Failure };
 
 /** What to do about an attempt that has no ending in the ledger. */
 export function supervise(
@@ -37,7 +37,7 @@ export function supervise(
     return wanted === "no" || (wanted === "if_begun" && phase === "awaiting_reset") ? "finish" : "wait";
   }
   if (presence.boot === boot && presence.epoch === epoch) {
-    if (asked) return "wait";
+    if (asked) return wanted === "yes" ? "wait" : "retract";
     if (wanted === "yes") return "start";
     return { withdrawn: { code: "expired", message: "Its job withdrew it before it began." } };
   }
