@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BlobFolder } from "@cellwright/host/blobs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { connect } from "../api/client.ts";
 import { exportPage } from "../audit/export.ts";
 import { readKeptHeads } from "../audit/verify/kept-heads.ts";
@@ -191,4 +191,13 @@ test("a cell takes only holds until it is confirmed, its records then count once
   await expect(verify({ kept: earlier, accepted })).rejects.toMatchObject({
     details: { problem: "rewritten" },
   });
+});
+
+test("a snapshot made while the clock was ahead is not taken for the latest, nor kept in its place", async () => {
+  const { backup, save } = await withBackup();
+  const ahead = vi.spyOn(Date, "now").mockReturnValue(Date.UTC(2099, 0, 1));
+  const first = await save().finally(() => ahead.mockRestore());
+  const [second, third] = [await save(), await save({ keep: 2 })];
+  expect(backup.choose()).toBe(third.snapshot);
+  expect([third.removed, backup.snapshots()]).toEqual([[first.snapshot], [second.snapshot, third.snapshot]]);
 });

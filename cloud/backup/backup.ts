@@ -11,15 +11,7 @@ import { fingerprintOf } from "../audit/format.ts";
 import { openAuthority } from "../link/authority.ts";
 import { type Progress, readEach } from "./copy-blobs.ts";
 import { checkDatabase, copyDatabase, unremoved } from "./database.ts";
-import {
-  type BackupFolder,
-  blobList,
-  databaseFile,
-  hashOfFile,
-  keyFiles,
-  manifestFile,
-  nameOfTime,
-} from "./format.ts";
+import { type BackupFolder, blobList, databaseFile, hashOfFile, keyFiles, manifestFile } from "./format.ts";
 
 const draft = "draft";
 /** The last is in the root of a fresh disk. */
@@ -51,7 +43,7 @@ export async function backUp(
     await chmod(backup.root, 0o700);
     await discardDraft();
     const made = await writeSnapshot(source, backup, { cloud, progress });
-    return { ...made, removed: await prune(backup, made.snapshot, keep) };
+    return { ...made, removed: await prune(backup, keep) };
   } finally {
     await discardDraft().finally(release);
   }
@@ -95,7 +87,7 @@ async function writeSnapshot(
   for (const file of [databaseFile, blobList, ...keys]) files[file] = await hashOfFile(pathOf(file));
   const manifest = { version: 1, at, software: packageVersion, cloud, entries, blobs: listed.length, files };
   await writeDurably(pathOf(manifestFile), `${JSON.stringify(manifest, null, 2)}\n`);
-  const snapshot = nameOfTime(at);
+  const snapshot = backup.nextName(at);
   await rename(pathOf(), backup.pathOf(snapshot));
   await syncFolder(backup.pathOf(""));
   return { snapshot, entries, blobs: listed.length, lost, ...copy };
@@ -126,13 +118,13 @@ async function copyNewBlobs(blobs: BlobStore, backup: BackupFolder, progress?: P
   return { present, absent: [...sizes.keys()], copied, damaged };
 }
 
-/** Deletes the oldest snapshots, and then the blobs that no other lists. A clock set back never costs the new one. */
-async function prune(backup: BackupFolder, newest: string, keep: number): Promise<string[]> {
-  const earlier = backup.snapshots().filter((name) => name !== newest);
-  const removed = earlier.splice(0, Math.max(0, earlier.length + 1 - keep));
+/** Deletes the oldest snapshots, and then the blobs that no other lists. */
+async function prune(backup: BackupFolder, keep: number): Promise<string[]> {
+  const kept = backup.snapshots();
+  const removed = kept.splice(0, kept.length - Math.max(1, keep));
   if (removed.length === 0) return [];
   const wanted = new Set<string>();
-  for (const snapshot of [...earlier, newest]) {
+  for (const snapshot of kept) {
     await backup.checkedManifestOf(snapshot);
     for (const hash of await backup.blobsOf(snapshot)) wanted.add(hash);
   }

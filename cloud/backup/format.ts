@@ -62,6 +62,13 @@ export class BackupFolder {
     return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => /^\d{4}-.*Z$/.test(name)).sort();
   }
 
+  /** A name for one made at that time. It sorts last even if the clock has been set back. */
+  nextName(at: number): string {
+    const latest = this.snapshots().at(-1);
+    const after = Date.parse(latest?.replace(/T(\d\d)-(\d\d)-/, "T$1:$2:") ?? "");
+    return nameOfTime(after >= at ? after + 1 : at);
+  }
+
   /** The snapshot of that name, or the latest. */
   choose(named?: string): string {
     const all = this.snapshots();
