@@ -40,6 +40,7 @@ export const queryInputs = (it) => ({
   "searches.estimate": [{ id: it.pilot, episodes: 1000 }],
   "traces.get": [{ id: it.episode }],
   "usage.success": [{}, { by: "cell" }, { by: "deployment" }],
+  wholeId: [{ start: it.episode.slice(0, 8) }],
 });
 
 export const commands = (it) => [

@@ -1,5 +1,3 @@
-import { useShippedNodes } from "./queries.ts";
-import "./no-eval.ts";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useMe } from "../api/me.ts";
@@ -13,6 +11,7 @@ import { PageHead } from "../parts/layout.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { routes } from "../shell/routes.ts";
 import { CopyProgram, DeployLink, type Opened, saveVersion } from "./actions.tsx";
+import { useShippedNodes } from "./queries.ts";
 import { useVersions, Versions } from "./versions.tsx";
 
 /** `isPinned` is for an address that names a version, whose unsaved work is kept apart from the latest's. */

@@ -1,6 +1,5 @@
 "use client";
 
-import "./no-eval.ts";
 import { graphFile, printGraph } from "@cellwright/protocol/graph/format";
 import { useQuery } from "@tanstack/react-query";
 import { type Outputs, trpc } from "../api/trpc.ts";
