@@ -100,6 +100,7 @@ export class Cell extends EventEmitter<{ change: [] }> {
       profileHash: this.profileHash,
       calibration: () => rig?.mounts.ref ?? null,
       checkCameras: async () => rig?.checkCameras(),
+      haltOnCrash: simulationOf(setup.profile)?.clock === "virtual" ? undefined : () => safety.haltNow(),
       onPause: () => this.emit("change"),
       self: self.actor,
       sandbox: new Sandbox(folder),

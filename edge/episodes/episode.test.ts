@@ -45,6 +45,41 @@ test("after each way that a program can go wrong, the arm is at rest and the nex
   }
 });
 
+test.each([
+  ["throws", "throw new Error('no brick');", "program_crashed"],
+  [
+    "loses its process",
+    "for (const keep = []; ; ) keep.push(new Uint8Array(2 ** 26).fill(1));",
+    "program_limit",
+  ],
+])(
+  "in real time, a program that %s mid-move halts the arm, and starts no other move",
+  async (_, crash, code) => {
+    const { start, tcp, events } = await simulatedCell({ simulation: { clock: "wall" } });
+    const { outcome, reason } = await start(`
+    ctx.call('move_pose', { position: [0.5, 0, 0.25], speed: 0.01 });
+    ctx.call('move_pose', { position: [0.3, 0.1, 0.25], speed: 0.2 });
+    ctx.log('last words');
+    for (let busy = 0; busy < 2e8; busy++);
+    ${crash}`).ended;
+    expect([outcome, reason.code]).toEqual(["failed", code]);
+    const dataOf = (wanted) => events.filter(({ kind }) => kind === wanted).map(({ data }) => data);
+    expect(dataOf("call.ended")).toMatchObject([
+      { error: { code: "halted" } },
+      { error: { code: "halted" } },
+    ]);
+    expect(dataOf("log")).toEqual([{ message: "last words" }]);
+    expect(distance(await tcp(), [0.3, 0, 0.25])).toBeLessThan(0.1);
+  },
+);
+
+test("on the virtual clock, a crash cuts no move short, so that load changes no episode", async () => {
+  const { start, tcp } = await simulatedCell();
+  const { reason } = await start(`${move.replace("await ", "")} throw new Error('no brick');`).ended;
+  expect(reason.code).toBe("program_crashed");
+  expect(distance(await tcp(), [0.35, 0, 0.2])).toBeLessThan(0.001);
+});
+
 test("the host decides a check, and a program cannot catch its way past one", async () => {
   const site = await simulatedCell();
   const body = `await ctx.step('look', async () => {

@@ -44,6 +44,8 @@ export interface ProgramParts {
   /** Absent where there is no cloud. */
   gateway?: GatewayAccess;
   recorder?: Pick<Recorder, "keep" | "keepBytes">;
+  /** Halts the robot. Absent on the virtual clock, where load would decide how far a move got before a crash. */
+  haltOnCrash?(): void;
   /** Asked as a graph starts. With no gate, its nodes fire without asking. */
   gateOf?(lease: Lease): FiringGate | undefined;
 }
@@ -75,7 +77,11 @@ export async function prepareProgram(
     const models = new ModelCalls({ lease, actor, stop, line: lineFor(source.kind, parts.gateway) });
     const gate = source.kind === "graph" ? parts.gateOf?.(lease) : undefined;
     const log = source.kind === "graph" ? FiringLog.open(lease, parts.recorder, actor) : undefined;
+    let hasCrashed = false;
     const serve = programHost({
+      confirm() {
+        if (hasCrashed) throw new CellwrightError("halted", "Nothing moved: the program has crashed.");
+      },
       gate,
       log,
       robot,
@@ -95,6 +101,11 @@ export async function prepareProgram(
         serve,
         elapsed: () => lease.elapsed,
         gated: gate !== undefined,
+        onCrash() {
+          if (!parts.haltOnCrash) return;
+          hasCrashed = true;
+          parts.haltOnCrash();
+        },
         onFirings: log?.add.bind(log),
         signal: AbortSignal.any([lease.signal, stop.signal]),
       });
@@ -127,6 +138,8 @@ interface Hosting {
   lease: Lease;
   /** Aborted when a check fails or a limit is passed. */
   stop: AbortController;
+  /** Throws if no motion may start any more. */
+  confirm(): void;
   lift: readonly string[];
   models: ModelCalls;
   gate: FiringGate | undefined;
@@ -136,7 +149,19 @@ interface Hosting {
 }
 
 /** Serves one program's requests under a lease. */
-function programHost({ robot, clock, lease, stop, lift, models, gate, log, actor, parent }: Hosting) {
+function programHost({
+  robot,
+  clock,
+  lease,
+  stop,
+  confirm,
+  lift,
+  models,
+  gate,
+  log,
+  actor,
+  parent,
+}: Hosting) {
   let images = 0;
   // A program numbers its own steps from 1, and an episode also has other programs' steps and the cell's own.
   const numbers = new Map<number | null, number>();
@@ -144,7 +169,13 @@ function programHost({ robot, clock, lease, stop, lift, models, gate, log, actor
 
   async function call({ tool, args, step }: Extract<ProgramRequest, { type: "call" }>): Promise<unknown> {
     try {
-      const { result, stored } = await robot.call(lease, { tool, args, step: inEpisode(step), actor });
+      const { result, stored } = await robot.call(lease, {
+        tool,
+        args,
+        step: inEpisode(step),
+        actor,
+        confirm,
+      });
       log?.noteResult({ result, stored });
       images += storedImages(stored).length;
       return result;

@@ -17,8 +17,10 @@ export interface Guest {
   end(): Promise<void>;
 }
 
-/** How the host follows a graph. Other programs ignore it. */
+/** How the host follows a program. Only a graph has firings. */
 export interface Watching {
+  /** Told as soon as the program has crashed or its process has ended, ahead of the messages that still wait. */
+  onCrash?(): void;
   /** Without it, no firing is logged. `isLate` is for those that come once the program has been told to end. */
   onFirings?(batch: FiringBatch, isLate: boolean): void;
   /** Each firing first makes a `gate` request, and waits for its answer. */

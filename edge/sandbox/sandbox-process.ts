@@ -26,6 +26,8 @@ export class SandboxProcess {
   #inbox: FromGuest[] = [];
   #wake = () => {};
   alive = true;
+  /** Told of a failure as it arrives, before it is read. */
+  onFailed: (() => void) | undefined;
 
   constructor() {
     findEnclosure()
@@ -59,6 +61,7 @@ export class SandboxProcess {
 
   #receive(message: FromGuest): void {
     this.#inbox.push(message);
+    if (message.type === "failed") this.onFailed?.();
     this.#wake();
   }
 

@@ -39,9 +39,10 @@ export class Sandbox {
 
   /** Resolves with what `main` returned. */
   async run(run: ProgramRun): Promise<unknown> {
-    const guest = run.bundle.start(run.input, run.elapsed ?? (() => 0), run);
     // A reply that comes later must not reach the next program in the same process.
     const over = new AbortController();
+    const onCrash = () => over.signal.aborted || run.onCrash?.();
+    const guest = run.bundle.start(run.input, run.elapsed ?? (() => 0), { ...run, onCrash });
     try {
       return await converse(guest, { ...run, signal: AbortSignal.any([run.signal, over.signal]) });
     } finally {

@@ -21,11 +21,12 @@ export class ScriptRuntime implements Runtime {
     return { start: (input, _, watching) => this.#start(script, input, watching) };
   }
 
-  #start(script: Script, input: ProgramInput, { onFirings, gated = false }: Watching): Guest {
+  #start(script: Script, input: ProgramInput, { onCrash, onFirings, gated = false }: Watching): Guest {
     if (!this.#process.alive) {
       this.#process = new SandboxProcess();
       this.#loaded = undefined;
     }
+    this.#process.onFailed = onCrash;
     const graph = script.graph && { ...script.graph, logged: onFirings !== undefined, gated };
     this.#process.send({
       type: "run",

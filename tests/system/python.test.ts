@@ -212,6 +212,21 @@ test.each([
   });
 });
 
+test("in real time, a controller whose process dies mid-move halts the arm", async () => {
+  const onTheWall = await setupWith({}, { clock: "wall" });
+  const realTime = await Trial.open(onTheWall, await openHardware(onTheWall));
+  onTestFinished(() => realTime.cell.close());
+  const program = packProgram({
+    "controller.py": `import os, threading
+def main(ctx):
+    threading.Timer(1, os._exit, [9]).start()
+    ctx.call("move_pose", position=[0.5, 0, 0.25], speed=0.01)`,
+  });
+  const { reason, events } = await realTime.run({ program: { name: "test", ...program }, task, seed });
+  expect(reason).toMatchObject({ code: "program_crashed", message: expect.stringContaining("ended (9)") });
+  expect(events.findLast(({ kind }) => kind === "call.ended").data.error?.code).toBe("halted");
+});
+
 test("a syntax error, or a missing Python or bubblewrap, is refused before any reset", async () => {
   const expectRefusal = async (files, message) => {
     const episode = await runFiles(files);

@@ -20,6 +20,8 @@ export class PythonProcess {
   #unread = "";
   #info = "";
   #isItsTurn = false;
+  /** Told when the process has ended or been killed. */
+  onGone: (() => void) | undefined;
 
   constructor({ bubblewrap, confinement, command }: Interpreter, preload: string[]) {
     const filter = syscallFilter();
@@ -96,6 +98,7 @@ export class PythonProcess {
   }
 
   kill(reason = new CellwrightError("halted", "The Python process was stopped.")): void {
+    if (this.alive) this.onGone?.();
     this.#gone.abort(reason);
     clearInterval(this.#polling);
     this.#child.kill("SIGKILL");

@@ -25,10 +25,11 @@ export class PythonRuntime implements Runtime {
       const preload = await inspect(interpreter, files);
       this.#warm(interpreter, preload);
       return {
-        start: (input, elapsed) => {
+        start: (input, elapsed, { onCrash }) => {
           const process = this.#spare?.alive ? this.#spare : new PythonProcess(interpreter, preload);
           this.#spare = undefined;
           this.#warm(interpreter, preload);
+          process.onGone = onCrash;
           return guestIn(process, files, input, elapsed);
         },
       };
