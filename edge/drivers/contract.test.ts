@@ -151,14 +151,47 @@ describe.each(backends)("%s", (_, profile, variant) => {
     });
   });
 
-  test("grasps a brick, keeps it through a halt, and lets it go", async () => {
+  async function aroundBrick() {
     const arm = await open();
     await arm.simulator.reset(task, 2);
     const brick = () => arm.tabletop.objects().find(({ name }) => name === "brick").pose;
-    const [x, y, z] = brick().position;
+    const [x, y] = brick().position;
     const quaternion = topDown(Math.atan(Math.tan(yawOf(brick().quaternion))));
     await arm.call("move_pose", { position: [x, y, arm.floor + 0.2], quaternion });
     await arm.call("move_pose", { position: [x, y, arm.floor + 0.006] });
+    return { arm, brick };
+  }
+
+  async function expectHeldGuarded(arm) {
+    await arm.moveBy([0, 0, 0.02]);
+    const { refusal } = await arm.call("preview", {
+      move_pose: { position: [0, 0, -0.023], relative: true },
+    });
+    expect(refusal?.message).toMatch(/the held object would leave the enclosure/);
+  }
+
+  test("keeps guarding a held object that settles between the fingers", async () => {
+    const { arm } = await aroundBrick();
+    const { width } = await arm.call("gripper", { action: "grasp" });
+    arm.tabletop.gripperWidth = () => width - 0.003;
+    await arm.clock.sleep(0.5);
+    await expectHeldGuarded(arm);
+  });
+
+  test("guards an object whose grasp was halted just as it took hold", async () => {
+    const { arm } = await aroundBrick();
+    const grasp = failure(arm.call("gripper", { action: "grasp" }));
+    while (arm.tabletop.gripperWidth() > 0.0325) await arm.after(0.001);
+    await Promise.race([grasp, arm.after(0.08)]);
+    await arm.stop();
+    await grasp;
+    await arm.clock.sleep(0.5);
+    await expectHeldGuarded(arm);
+  });
+
+  test("grasps a brick, keeps it through a halt, and lets it go", async () => {
+    const { arm, brick } = await aroundBrick();
+    const [, , z] = brick().position;
     expect(await arm.call("gripper", { action: "grasp" })).toEqual({
       width: expect.closeTo(0.032, 2),
       grasped: true,

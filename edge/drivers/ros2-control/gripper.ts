@@ -16,7 +16,8 @@ const slack = 0.0015;
 export class Gripper {
   readonly #parts: Parts;
   #flight: Flight | undefined;
-  #commanded = false;
+  /** Fingers that rest wider than this may be squeezing something. */
+  #sentTo = 0;
   /** The order that ended on an object, and the width at which it did. */
   #squeeze: { order: Order; width: number } | undefined;
 
@@ -28,7 +29,7 @@ export class Gripper {
     const { feedback, setup } = this.#parts;
     const width = feedback.width.value;
     if (width <= slack || width >= setup.gripper.maxWidth - slack) return { width, grasped: false };
-    return { width, grasped: this.#holding() || (this.#commanded ? false : "unknown") };
+    return { width, grasped: this.#holding() || (width - this.#sentTo > slack ? "unknown" : false) };
   }
 
   /** Both kinds of server can call stopping on an object a failure, so only the width is believed. */
@@ -40,9 +41,9 @@ export class Gripper {
     // Franka's grasp closes past its width until it meets something, and its move applies no lasting force.
     const { move } = endpoints.hand;
     const movesFirst = move && (!isShort() || (width > slack && !this.#holding()));
-    if (movesFirst) await this.#run(operation, [move, { width, speed }]);
+    if (movesFirst) await this.#run(operation, [move, { width, speed }], width);
     const squeezes = !movesFirst || isShort();
-    if (squeezes) await this.#run(operation, squeeze);
+    if (squeezes) await this.#run(operation, squeeze, width);
     this.#squeeze = squeezes && isShort() ? { order: squeeze, width: feedback.width.value } : undefined;
   }
 
@@ -54,6 +55,7 @@ export class Gripper {
     await flight.cancel();
     await flight.ended();
     if (this.#squeeze && this.#holding()) await new Flight(this.#parts.node, ...this.#squeeze.order).accepted;
+    else if (flight.outcome()?.status === "canceled") this.#sentTo = Infinity;
   }
 
   #holding(): boolean {
@@ -71,10 +73,10 @@ export class Gripper {
     return [hand.grasp, { width, speed, force: newtons, epsilon: { inner: maxWidth, outer: maxWidth } }];
   }
 
-  async #run(operation: Operation, order: Order): Promise<void> {
+  async #run(operation: Operation, order: Order, target: number): Promise<void> {
     const parts = this.#parts;
     operation.guard();
-    this.#commanded = true;
+    this.#sentTo = target;
     this.#flight = new Flight(parts.node, ...order);
     await outcomeOf(parts, operation, this.#flight);
     // The width comes at 15 Hz, and the next reading may have been taken before the fingers stopped.
