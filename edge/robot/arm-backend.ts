@@ -3,7 +3,7 @@ import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { angleBetween } from "@cellwright/protocol/geometry/rotation";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { type ToolArguments, toolArguments } from "@cellwright/protocol/tools/arguments";
-import type { ArmState } from "@cellwright/protocol/tools/arm-state";
+import type { ArmState, GripperState } from "@cellwright/protocol/tools/arm-state";
 import type { ArmDriver, Motion } from "../drivers/arm-driver.ts";
 import { type MotionCall, planMotion, preview } from "./arm-plans.ts";
 import type { Action, Backend } from "./backend.ts";
@@ -12,7 +12,9 @@ import { heldObject } from "./gate/held.ts";
 import type { Part } from "./gate/parts.ts";
 import { rounded } from "./gate/refusal.ts";
 
-type ArmPlan = { kind: "query"; result: unknown } | { kind: "motion"; motion: Motion; call: MotionCall };
+type ArmPlan =
+  | { kind: "query"; result: unknown }
+  | { kind: "motion"; motion: Motion; call: MotionCall; fingers: GripperState };
 
 /** How near its target a move must end, beyond `tolerance_mm`. */
 const arrival = { radians: 0.01, gripperMetres: 0.003 };
@@ -40,18 +42,20 @@ export class ArmBackend implements Backend<ArmPlan, ArmState> {
     if (state.fault) throw CellwrightError.from(state.fault);
     if (state.moving) throw new CellwrightError("busy", "Nothing moved: something else is moving the arm.");
     const call = { tool, args } as MotionCall;
-    return { kind: "motion", motion: planMotion(now, call).motion, call };
+    return { kind: "motion", motion: planMotion(now, call).motion, call, fingers: state.gripper };
   }
 
   async call(action: Action<ArmPlan>): Promise<unknown> {
     if (action.kind === "query") return action.result;
     if (action.kind === "stop") return this.#driver.stop();
     if (action.kind === "recover") return this.#driver.recover();
-    const { motion, call, timeLeft } = action;
+    const { motion, call, fingers, timeLeft } = action;
     const asked = call.tool === "gripper" ? undefined : call.args.timeout_s;
     try {
       const timeout = Math.min(asked ?? Infinity, this.#setup.profile.limits.timeout, timeLeft);
-      return arrive(await this.#driver.move(motion, timeout), motion, call);
+      const ended = await this.#driver.move(motion, timeout);
+      if (isNewGrasp(motion, fingers, ended.gripper)) this.#held = undefined;
+      return arrive(ended, motion, call);
     } catch (error) {
       throw await this.#withPosition(error);
     }
@@ -81,6 +85,12 @@ export class ArmBackend implements Backend<ArmPlan, ArmState> {
     const place = `The TCP is now at [${tcp.position.map(rounded).join(", ")}].`;
     return new CellwrightError(code, `${message} ${place}`, { ...details, moved: true, tcp, joints });
   }
+}
+
+/** A gripper that cannot tell a grasp never says that it let go. Fingers that close in and stop short show it. */
+function isNewGrasp(motion: Motion, before: GripperState, { width }: GripperState): boolean {
+  if (motion.kind !== "gripper" || before.grasped === true) return false;
+  return Math.min(before.width - width, width - motion.width) > arrival.gripperMetres;
 }
 
 /** The tool's result. A controller can end a move early without an error, so the arrival is measured. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { rig } from "../../sim/control-box/fixtures/rig.ts";
+import { ArmBackend } from "../../robot/arm-backend.ts";
+import { rig, setup } from "../../sim/control-box/fixtures/rig.ts";
 import { atAddress, expectAtRest, fails, grip, ready } from "./fixtures/motions.ts";
 import { G2Address } from "./g2-modbus.ts";
 
@@ -33,6 +34,28 @@ describe("the gripper", () => {
     plant.objectWidth = 0.032;
     const { gripper } = await driver.move(grip(0, 0.015), 10);
     expect(gripper).toEqual({ width: expect.closeTo(0.032, 3), grasped: "unknown" });
+  });
+
+  test("whose firmware is too old to say has the gate guard each new object from where it lay", async () => {
+    const { driver, plant, wire } = rig();
+    wire.onReply = reading(G2Address.version + 1, 3);
+    await driver.recover();
+    const backend = new ArmBackend(driver, setup);
+    const call = async (tool, args) =>
+      backend.call({ ...(await backend.validate(tool, backend.tools()[tool].parse(args))), timeLeft: 60 });
+    const goTo = (z) => call("move_pose", { position: [0.3, 0, z], speed: 0.2 });
+    for (const [z, objectWidth] of [
+      [0.01, 0.032],
+      [0.035, 0.04],
+    ]) {
+      await goTo(z);
+      plant.objectWidth = objectWidth;
+      await call("gripper", { action: "grasp" });
+      await goTo(0.1);
+      await expect(goTo(z - 0.003)).rejects.toMatchObject(fails("outside_enclosure", "held object"));
+      await goTo(z);
+      await call("gripper", { action: "move", width: 0.06 });
+    }
   });
 
   test("stops part-way", async () => {
