@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { until } from "@cellwright/host/fixtures/waits";
+import { CellwrightError } from "@cellwright/protocol/errors";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, test, vi } from "vitest";
@@ -157,6 +158,18 @@ test("arming that expires halts the move under way", async () => {
   expect((await move).code).toBe("halted");
   await expect(call("move_pose", far)).rejects.toMatchObject({ code: "disarmed" });
   expect(site.events.map(({ kind }) => kind)).toContain("cell.disarmed");
+});
+
+test("a fault that status meets during a move by hand ends that move", async () => {
+  const site = await simulatedCell();
+  const { call } = await site.byHand();
+  const move = call("move_pose", far).catch((error) => error);
+  await underWay(site);
+  const unreadable = new CellwrightError("arm_fault", "The control box gave no valid answer.");
+  vi.spyOn(site.cell.hardware.backend, "status").mockRejectedValueOnce(unreadable);
+  await expect(call("status")).rejects.toBe(unreadable);
+  expect(site.cell.safety.interlock.armed).toBe(false);
+  expect(await move).toMatchObject({ code: "halted" });
 });
 
 test("an old lease moves nothing", async () => {

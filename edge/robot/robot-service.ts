@@ -140,7 +140,10 @@ export class RobotService extends EventEmitter<{ change: [] }> {
     } catch (error) {
       const failure = toFailure(error);
       lease.record({ kind: "call.ended", data: { call, error: failure } }, actor);
-      this.#parts.safety.notice(failure, lease.terms.cause);
+      const { safety } = this.#parts;
+      safety.notice(failure, lease.terms.cause);
+      // A motion's own fault has stopped the arm, but this one was met beside it.
+      if (tool === "status" && this.#isBusy && !safety.interlock.armed) safety.haltNow();
       throw error;
     }
   }
