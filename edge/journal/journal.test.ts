@@ -146,6 +146,20 @@ test("a last file that a power cut left empty does not bring back an earlier boo
   expect(open().lastWords.at(-1).record.boot).toBe(boot);
 });
 
+test("a boot that died between two files, with the first unfinished, still delivers all that it has", async () => {
+  const { boot } = await written(20);
+  const [unfinished, begun] = files().slice(-2);
+  writeFileSync(unfinished, readFileSync(unfinished, "utf8").slice(0, -10));
+  writeFileSync(begun, "");
+  const journal = await written(1);
+  const { seq } = journal.lastWords.at(-1).record;
+  const { ledger, log } = await ship(journal);
+  expect(ledger.get(boot)).toHaveLength(seq);
+  expect(log).not.toHaveBeenCalled();
+  journal.prune(boot, { acknowledged: seq, time: Infinity });
+  expect(files()).toHaveLength(1);
+});
+
 test("a move cut short by a crash is closed as unknown, once", async () => {
   const crashed = open();
   const inEpisode = { ...stamp, episode: newId(), t: 1.5 };

@@ -48,15 +48,15 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
     this.boot = options.boot;
     mkdirSync(options.folder, { recursive: true, mode: 0o700 });
     this.#segments = listSegments(options.folder);
-    for (const segment of new Map(this.#segments.map((each) => [each.boot, each])).values()) {
-      const lines = readSegment(options.folder, segment);
-      const head = segment.firstSeq + lines.length - 1;
-      if (head > 0) this.heads.set(segment.boot, head);
-    }
-    // A power cut can leave the newest file empty.
-    for (const segment of this.#segments.toReversed()) {
-      this.lastWords = readSegment(options.folder, segment);
-      if (this.lastWords.length > 0) break;
+    for (const boot of new Set(this.#segments.map((segment) => segment.boot))) {
+      // A power cut or a full disk can leave a boot's newest file empty, and the one before it unfinished.
+      for (const segment of this.#segments.filter((each) => each.boot === boot).reverse()) {
+        const lines = readSegment(options.folder, segment);
+        if (lines.length === 0) continue;
+        this.heads.set(boot, segment.firstSeq + lines.length - 1);
+        this.lastWords = lines;
+        break;
+      }
     }
   }
 
@@ -133,11 +133,11 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
   /** Deletes a boot's files that the cloud has in full, if they are dated before `time` or are too many. */
   prune(boot: string, { acknowledged, time }: { acknowledged: number; time: number }): void {
     const own = this.#segments.filter((segment) => segment.boot === boot);
+    const end = boot === this.boot ? Infinity : (this.heads.get(boot) ?? 0);
     for (const [index, segment] of own.entries()) {
       const path = segmentPath(this.#options.folder, segment);
       const next = own[index + 1];
-      const lastSeq = next ? next.firstSeq - 1 : boot === this.boot ? Infinity : (this.heads.get(boot) ?? 0);
-      if (lastSeq > acknowledged) return;
+      if (Math.min(next ? next.firstSeq - 1 : Infinity, end) > acknowledged) return;
       if (!this.isOverfull && (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= time) return;
       rmSync(path, { force: true });
       this.#segments = this.#segments.filter((each) => each !== segment);
