@@ -1,8 +1,9 @@
 import { CellwrightError } from "@cellwright/protocol/errors";
 import type { Cause } from "@cellwright/protocol/record/ids";
-import { owner, type Role } from "@cellwright/protocol/rules/roles";
+import { hasRole, owner, type Role } from "@cellwright/protocol/rules/roles";
 import { eq } from "drizzle-orm";
 import type { Core } from "../core.ts";
+import { endTokensOf } from "../lab/assignments/tokens.ts";
 import type { Db } from "../store/connect.ts";
 import { accounts, apiTokens, passwordLinks, people, sessions } from "./tables.ts";
 
@@ -57,6 +58,7 @@ export function setRights({ store, ledger }: Core, name: string, change: Partial
     const before = readPerson(store.db, name);
     const { role = before.role, onSite = before.onSite } = change;
     if (role !== "admin") keepAnAdmin(store.db, name, admin);
+    if (!hasRole({ role }, "engineer")) endTokensOf(store.db, name);
     store.db.update(people).set({ role, onSite }).where(eq(people.id, name)).run();
     ledger.addAct({ kind: "person.changed", data: { name, role, onSite } }, admin.cause);
   });
@@ -92,6 +94,7 @@ function endCredentials(db: Db, name: string): void {
   db.delete(sessions).where(eq(sessions.userId, name)).run();
   db.delete(apiTokens).where(eq(apiTokens.person, name)).run();
   db.delete(passwordLinks).where(eq(passwordLinks.value, name)).run();
+  endTokensOf(db, name);
 }
 
 /** The owner is exempt: they are plainly not locked out, and must be able to remove an admin who has left. */

@@ -143,5 +143,26 @@ test("a flood is refused, but never a hold, and a token ends with its claimer's 
   expect(await codeOf(agent.say.mutate({ messages: Array(100).fill({ text: "" }) }))).toBe("rate_limited");
   expect(await codeOf(agent.callTool.mutate({ tool: "hold" }))).toBeUndefined();
   await desk.site.api.people.disable.mutate({ name: "ada" });
-  expect((await failure(agent.brief.query())).message).toContain("ada claimed this assignment");
+  expect((await failure(agent.brief.query())).message).toContain("its claimer is reset, disabled");
+});
+
+test.each([
+  ["reset", [["reset"]]],
+  ["disabled and enabled again", [["disable"], ["enable"]]],
+  [
+    "demoted and promoted again",
+    [
+      ["set", "operator"],
+      ["set", "engineer"],
+    ],
+  ],
+])("a token stays ended when its claimer is %s, and others' go on", async (_, changes) => {
+  const desk = await office();
+  const claimAs = async (name) =>
+    desk.claim((await desk.post()).id, await desk.site.as("engineer", { name }));
+  const [ada, ben] = [await claimAs("ada"), await claimAs("ben")];
+  for (const [verb, role] of changes) await desk.site.api.people[verb].mutate({ name: "ada", role });
+  await desk.site.api.people.set.mutate({ name: "ben", onSite: true });
+  expect(await codeOf(ada.agent.brief.query())).toBe("unauthorized");
+  expect(await codeOf(ben.agent.brief.query())).toBeUndefined();
 });

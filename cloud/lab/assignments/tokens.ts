@@ -32,6 +32,11 @@ export function endToken(db: Db, assignment: string): void {
   db.delete(assignmentTokens).where(eq(assignmentTokens.assignment, assignment)).run();
 }
 
+/** Ends the tokens of all that a person has claimed. Call inside `Store.write`. */
+export function endTokensOf(db: Db, person: string): void {
+  db.delete(assignmentTokens).where(eq(assignmentTokens.person, person)).run();
+}
+
 /** Replaces the assignment's token. Call inside `Store.write`. */
 export function issueToken(db: Db, assignment: string, person: string): string {
   const token = newSecret().replace("cw_", tokenPrefix);
@@ -48,11 +53,12 @@ export function assignmentOf(db: Db, token: string): string {
   const row = byHash(db).get({ hash: sha256(token) });
   if (!row) {
     throw refusal(
-      "This is no assignment's token. One ends when its agent leaves, or when the assignment is claimed again.",
+      "This is no assignment's token. One ends when its agent leaves, when the assignment is claimed again, or when its claimer is reset, disabled or no longer an engineer.",
     );
   }
   const { assignment, person, closedAt, role, disabled } = row;
   if (closedAt !== null && Date.now() - closedAt > graceMs) throw refusal("The assignment has closed.");
+  // A claim may be committed just after the change that ended its claimer's other tokens.
   if (person !== owner && (disabled || !role || !hasRole({ role }, "engineer"))) {
     throw refusal(`${person} claimed this assignment, and no longer has the engineer role.`);
   }
