@@ -41,14 +41,14 @@ export class Transcripts {
       );
     }
     const now = this.#core.clock.now();
-    const restedAt = Math.max(now, this.#restedAt.get(id) ?? now) + entries / perSecond;
-    if (restedAt - now > burst / perSecond) {
+    const owed = Math.max(0, (this.#restedAt.get(id) ?? now) - now) + entries / perSecond;
+    if (owed > burst / perSecond) {
       throw new CellwrightError(
         "rate_limited",
         `An agent may make ${perSecond} calls and messages a second.`,
       );
     }
-    this.#restedAt.set(id, restedAt);
+    this.#restedAt.set(id, now + owed);
   }
 
   async part(text: string): Promise<Part> {
