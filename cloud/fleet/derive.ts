@@ -19,7 +19,10 @@ export function deriveFleet(db: Db, changes: Changes, { record }: Entry): void {
     case "cell.enrolled":
       stand(db, record.cell, { revoked: null, unconfirmedSince: null, pool: record.data.pool ?? null });
       // A worker has only its name from the one before it.
-      if (record.data.pool) stand(db, record.cell, { drained: null });
+      if (record.data.pool) {
+        stand(db, record.cell, { drained: null });
+        db.delete(pendingHolds).where(eq(pendingHolds.cell, record.cell)).run();
+      }
       break;
     case "cell.revoked":
       db.insert(revokedKeys).values({ publicKey: record.data.publicKey }).onConflictDoNothing().run();

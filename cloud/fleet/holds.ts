@@ -80,6 +80,11 @@ export class Holds {
     }
   }
 
+  /** Drops what was meant for a pool's worker that has gone, once another has its name. */
+  forget(cell: string): void {
+    for (const { id } of this.unconfirmed(cell)) this.#pending.delete(id);
+  }
+
   /** Sends unconfirmed holds again, to one cell or to all that are online. */
   repeat(cell?: string): void {
     for (const hold of this.#pending.values()) {

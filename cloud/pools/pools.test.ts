@@ -5,6 +5,7 @@ import { newPrivateKey } from "@cellwright/protocol/record/signing";
 import { expect, onTestFinished, test } from "vitest";
 import { enrol, https } from "../fixtures/cell-wire.ts";
 import { disposableCloud, until } from "../fixtures/disposable-cloud.ts";
+import { failCommits } from "../fixtures/full-disk.ts";
 import { ScriptedCell } from "../fixtures/scripted-cell.ts";
 import { goneAfter, Pools } from "./pools.ts";
 
@@ -82,4 +83,43 @@ test("a worker is tidied away only after a silence during which the cloud could 
   expect(await after(goneAfter / 2)).toEqual(["arm", "sim-1"]);
   await enrol(token);
   expect(await after(goneAfter / 2)).toEqual(["arm", "sim-2"]);
+});
+
+test("a gone worker's seat is freed even if the first try to record that fails", async () => {
+  const site = await disposableCloud();
+  const { token } = await site.api.pools.add.mutate({ name: "sim", size: 1 });
+  await enrol(token);
+  const tick = site.cloud.pools.tick.bind(site.cloud.pools);
+  site.cloud.pools.tick = () => {};
+  await site.skip(goneAfter);
+
+  let isFull = true;
+  failCommits(() => isFull);
+  tick();
+  await expect(site.settle()).rejects.toThrow("disk is full");
+  isFull = false;
+  tick();
+  tick();
+  await site.settle();
+  expect(site.records("cell.revoked")).toHaveLength(1);
+  expect((await enrol(token)).name).toBe("sim-1");
+});
+
+test("a hold that a gone worker never heard does not pass to the next in its seat", async () => {
+  const site = await disposableCloud();
+  const { token } = await site.api.pools.add.mutate({ name: "sim", size: 1 });
+  await enrol(token);
+  await site.enrol("arm");
+  for (const cell of ["sim-1", "arm"]) await site.api.cells.hold.mutate({ cell, reason: "It looks stuck." });
+  await site.skip(goneAfter);
+  await until(async () => expect(await names(site)).toEqual(["arm"]));
+
+  const next = await ScriptedCell.enrol(token);
+  onTestFinished(() => next.vanish());
+  await next.connect();
+  await next.report();
+  expect(next.holds).toEqual([]);
+  expect(await site.ended(await site.deploy(1))).toMatchObject({ succeeded: 1 });
+  await site.restart();
+  expect(["sim-1", "arm"].map((cell) => site.cloud.fleet.holds.unconfirmed(cell).length)).toEqual([0, 1]);
 });

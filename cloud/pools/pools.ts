@@ -129,6 +129,7 @@ export class Pools {
         core.ledger.addAct({ kind: "cell.labelled", cell, data: { labels: pool.labels } }, cause);
       });
       fleet.presences.expect(cell);
+      fleet.holds.forget(cell);
       await fleet.cells.settle(cell);
       return fleet.enrolments.replyTo(cell, certificate);
     });
@@ -153,9 +154,9 @@ export class Pools {
     }
   }
 
+  /** Revoking twice records one act, and a revocation that was not committed is tried again by `tick`. */
   #retire(cell: string, reason: string): void {
     const { core, fleet } = this.#parts;
-    if (!fleet.cells.keyOf(cell)) return;
     const cause = { actor: "cloud:pools", trace: newId() };
     core.background("Tidying a worker away", fleet.cells.revoke(cell, reason, cause));
   }
