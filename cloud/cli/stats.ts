@@ -1,9 +1,10 @@
 import { report, table } from "@cellwright/host/command";
+import { bucketMs, maxBuckets } from "@cellwright/protocol/rules/periods";
 import type { operatorWait } from "../prompts/waits.ts";
 import type { armUse } from "../usage/arm-use.ts";
 import type { successOverTime } from "../usage/success.ts";
 import { withCloud } from "./session.ts";
-import { duration, percent } from "./text.ts";
+import { duration, iso, percent } from "./text.ts";
 
 type Success = ReturnType<typeof successOverTime>;
 
@@ -31,8 +32,19 @@ export async function stats({ since, until, every, offset, ...filter }: StatsOpt
     ]),
   );
   const parts = [successText(success, every !== undefined), armText(arms), waitText(operatorWait, cell)];
+  const cut = since === undefined && [success, arms].find(isAtLimit);
+  if (cut) {
+    const span = `${maxBuckets.toLocaleString("en")} ${cut.bucket}s, from ${minuteText(cut.from)}`;
+    parts.unshift(`Success and cell use cover only ${span}. For more, give a longer --every, or --until.`);
+  }
   report({ success, arms, operatorWait }, parts.join("\n\n"));
 }
+
+/** A range with no start reaches back as far as its buckets allow, which may not be to the first figure. */
+const isAtLimit = ({ from, to, bucket }: Pick<Success, "from" | "to" | "bucket">) =>
+  to - from >= (maxBuckets - 1) * bucketMs[bucket];
+
+const minuteText = (time: number) => `${iso(time).slice(0, 16)}Z`;
 
 const more = (omitted: number, remedy: string) => (omitted > 0 ? `\n${omitted} more: see ${remedy}` : "");
 
@@ -49,9 +61,7 @@ function successText({ overall, series, omitted }: Success, overTime: boolean): 
   ];
   const rows = [{ label: "all", ...overall }, ...series].flatMap((one) => [
     row(one.label, one),
-    ...(overTime ? one.points : []).map((point) =>
-      row(`  ${new Date(point.start).toJSON().slice(0, 16)}Z`, point),
-    ),
+    ...(overTime ? one.points : []).map((point) => row(`  ${minuteText(point.start)}`, point)),
   ]);
   return table([["SUCCESS", "SCORED", "RATE", "95% INTERVAL"], ...rows]) + more(omitted, "--limit");
 }

@@ -4,7 +4,7 @@ import { and, eq, isNull, ne, sql } from "drizzle-orm";
 import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Changes } from "../changes.ts";
 import { hiddenProgram } from "../jobs/pairs.ts";
-import type { Entry } from "../ledger/entry.ts";
+import type { Entry, LedgerRecord } from "../ledger/entry.ts";
 import { type Db, prepared } from "../store/connect.ts";
 import { bound, findEpisode } from "./queries.ts";
 import { type Episode, episodes, isLive } from "./tables.ts";
@@ -67,7 +67,7 @@ const programColumns = (program: Episode["program"]) => ({
 
 /** Applies an entry to the episode rows. Returns the row if the entry ended it, gave up on it or judged it. */
 export function deriveEpisode(db: Db, changes: Changes, { position, record }: Entry): Episode | undefined {
-  if (record.kind === "cell.started") loseHandEpisodes(db, changes, record);
+  if (record.kind === "cell.started" || record.kind === "cell.revoked") loseHandEpisodes(db, changes, record);
   const { episode: id, cell, actor, trace, at } = record;
   if (id === undefined || cell === undefined) return;
   changes.emit("episodes", id);
@@ -177,16 +177,21 @@ function pictureIn(result: unknown): string | undefined {
     .data;
 }
 
-/** Hand control does not outlive its daemon. The scheduler watches over attempts. */
+/** Hand control does not outlive its daemon or its cell's key. The scheduler watches over attempts. */
 function loseHandEpisodes(
   db: Db,
   changes: Changes,
-  { cell, boot, at }: { cell: string; boot: string; at: number },
+  record: Extract<LedgerRecord, { kind: "cell.started" | "cell.revoked" }>,
 ) {
+  const { cell, at } = record;
+  const [message, isGone] =
+    record.kind === "cell.started"
+      ? [`${cell} restarted.`, ne(episodes.boot, record.boot)]
+      : [`${cell} was revoked.`, undefined];
   const lost = db
     .update(episodes)
-    .set({ state: "lost", reason: { code: "unknown_outcome", message: `${cell} restarted.` }, endedAt: at })
-    .where(and(isLive, eq(episodes.cell, cell), isNull(episodes.job), ne(episodes.boot, boot)))
+    .set({ state: "lost", reason: { code: "unknown_outcome", message }, endedAt: at })
+    .where(and(isLive, eq(episodes.cell, cell), isNull(episodes.job), isGone))
     .returning({ id: episodes.id });
   for (const { id } of lost.all()) changes.emit("episodes", id);
 }

@@ -3,6 +3,7 @@ import { bucketMs, floorTo, type Range, rangeOf, rangeSchema } from "@cellwright
 import { and, eq, gte, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { episodes, isLive } from "../episodes/tables.ts";
+import type { Fleet } from "../fleet/fleet.ts";
 import type { Db } from "../store/connect.ts";
 import { tallyOf } from "./derive.ts";
 import { type Activity, readMarks, spellsOf, sumByPeriod } from "./spells.ts";
@@ -40,10 +41,15 @@ function shares({ moving, working, waiting }: Sums, span: number) {
 }
 
 /** How each cell spent its wall time, the episodes under way included. */
-export function armUse(db: Db, query: z.infer<typeof armQuerySchema>, fleet: string[], now: number) {
-  const names = query.cell === undefined ? fleet.toSorted(byName) : [query.cell];
+export function armUse(
+  db: Db,
+  query: z.infer<typeof armQuerySchema>,
+  fleet: Pick<Fleet, "cells" | "presences">,
+  now: number,
+) {
+  const names = query.cell === undefined ? fleet.cells.names().sort(byName) : [query.cell];
   const shown = names.slice(query.offset, query.offset + query.limit);
-  const live = liveSpells(db, new Set(shown), now);
+  const live = liveSpells(db, new Set(shown), (cell) => (fleet.presences.get(cell) ? now : undefined));
   const stored = db
     .select({ start: armTimes.start })
     .from(armTimes)
@@ -95,14 +101,15 @@ function storedRows(db: Db, { from, to, step, width }: Range, cells: string[]): 
     .all();
 }
 
-function liveSpells(db: Db, cells: Set<string>, now: number) {
+/** `until` has no time for a cell that is offline, whose episode is known only as far as its last record. */
+function liveSpells(db: Db, cells: Set<string>, until: (cell: string) => number | undefined) {
   const { id, cell, position } = episodes;
   const live = db.select({ id, cell, position }).from(episodes).where(isLive).all();
   return live
     .filter(({ cell }) => cells.has(cell))
     .map((episode) => ({
       cell: episode.cell,
-      spells: spellsOf(readMarks(db, episode, Number.MAX_SAFE_INTEGER), now),
+      spells: spellsOf(readMarks(db, episode, Number.MAX_SAFE_INTEGER), until(episode.cell)),
       after: tallyOf(db).get({ position: episode.position })?.until ?? 0,
     }));
 }

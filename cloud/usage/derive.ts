@@ -87,6 +87,7 @@ export function deriveUsage(db: Db, { position, record }: Entry): void {
       return;
     }
     case "cell.started":
+    case "cell.revoked":
       for (const lost of lostByHand(db).all({ cell: record.cell, at: record.at })) tally(db, lost, position);
   }
 }

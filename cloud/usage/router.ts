@@ -9,6 +9,6 @@ export const usageRouter = router({
 
   arms: procedure.input(armQuerySchema.prefault({})).query(({ ctx: { core, fleet }, input }) => {
     if (input.cell !== undefined) fleet.cells.require(input.cell);
-    return armUse(core.store.db, input, fleet.cells.names(), Date.now());
+    return armUse(core.store.db, input, fleet, Date.now());
   }),
 });

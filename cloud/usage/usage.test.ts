@@ -4,7 +4,7 @@ import { rangeOf } from "@cellwright/protocol/rules/periods";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { stats } from "../cli/stats.ts";
 import { pointCommandsAt } from "../fixtures/commands.ts";
-import { disposableCloud, failure, task } from "../fixtures/disposable-cloud.ts";
+import { disposableCloud, failure, task, until } from "../fixtures/disposable-cloud.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
 import { startEpisode, synced } from "../traces/fixtures/rehearsal.ts";
 import { spellsOf } from "./spells.ts";
@@ -136,4 +136,47 @@ test("a record nested as deep as the link allows does not stop its journal", asy
   const claim = JSON.parse("[".repeat(levels) + "]".repeat(levels));
   await site.addCell("a", { run: () => ({ ...ending("succeeded"), claim }) });
   expect(await site.ended(await site.deploy(2))).toMatchObject({ succeeded: 2, attempts: 2 });
+});
+
+/** A cell that was under hand control for 10 s from noon, and then lost its power. */
+async function lostUnderHandControl() {
+  const { site, at } = await siteAtNoon();
+  const cell = await site.addCell("a");
+  await site.api.cells.callTool.mutate({ cell: "a", tool: "observe", args: {} });
+  at(10);
+  cell.record("call.started", { call: 1, step: null, tool: "observe", args: {} });
+  await synced(cell);
+  await cell.vanish();
+  await until(() => expect(site.cloud.fleet.presences.get("a")).toBeUndefined());
+  at(3600);
+  return { site, use: async () => (await site.api.usage.arms.query({ from: noon })).cells[0] };
+}
+
+test("a cell that went offline under hand control is idle from its last record", async () => {
+  const { use } = await lostUnderHandControl();
+  expect(await use()).toMatchObject({ inEpisodes: 10, idle: 3590 });
+});
+
+test("revoking a cell ends its hand control, and keeps the time that it took", async () => {
+  const { site, use } = await lostUnderHandControl();
+  await site.api.cells.revoke.mutate({ cell: "a" });
+  for (const rebuild of [false, true]) {
+    await site.restart({ rebuild });
+    expect(await site.episodes()).toMatchObject([{ state: "lost", reason: { message: "a was revoked." } }]);
+    expect(await use()).toMatchObject({ inEpisodes: 10, idle: 3590 });
+  }
+});
+
+test("stats says when its buckets do not reach back to the first episode", async () => {
+  const { site, at } = await siteAtNoon();
+  const log = pointCommandsAt(site.cloud);
+  await site.addCell("a");
+  await site.ended(await site.deploy(2));
+  at(24 * 3600);
+  await stats({ every: "hour" });
+  expect(log.mock.lastCall[0]).toMatch(/^SUCCESS.*\nall +2\/2/);
+  await stats({ every: "minute" });
+  expect(log.mock.lastCall[0]).toMatch(
+    /^Success and cell use cover only 1,000 minutes, from 2030-01-01T19:21Z/,
+  );
 });

@@ -5,7 +5,7 @@ export const bucketMs = { minute: 60_000, hour: 3_600_000, day: 86_400_000 } as 
 /** The widths at which sums are stored. */
 export const widths = [bucketMs.minute, bucketMs.hour];
 /** More than a chart has pixels for. */
-const maxBuckets = 1000;
+export const maxBuckets = 1000;
 /** A bucket is chosen to give no more points than this, if any can. */
 const comfortableBuckets = 240;
 
