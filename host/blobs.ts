@@ -53,6 +53,13 @@ function unlessMissing(error: unknown): undefined {
   if (!isMissing(error)) throw error;
 }
 
+/** False for a copy that is damaged or unreadable, which the good bytes must then replace. */
+const isIntact = (path: string, bytes: string | Uint8Array): Promise<boolean> =>
+  readFile(path).then(
+    (stored) => stored.equals(typeof bytes === "string" ? Buffer.from(bytes) : bytes),
+    () => false,
+  );
+
 const renew = (path: string): Promise<boolean> =>
   utimes(path, new Date(), new Date()).then(
     () => true,
@@ -70,7 +77,7 @@ export class BlobFolder implements BlobStore {
     const hash = sha256(bytes);
     const path = this.pathOf(hash);
     // Retention goes by the file's time, to spare a picture that has recurred and is in no record yet.
-    const isThere = existsSync(path) && (await renew(path));
+    const isThere = existsSync(path) && (await isIntact(path, bytes)) && (await renew(path));
     // Whoever wrote it may have died before its name was synced, or may still be waiting for that.
     await (isThere ? syncFolder(dirname(path)) : writeDurably(path, bytes));
     return hash;
