@@ -83,7 +83,9 @@ function joinOrOpen(db: Db, changes: Changes, record: RecordOf<"prompt.asked">):
   if (data.kind !== "reset" || !latest || latest.request) {
     return { id: promptId(cell, data.id), cell, chargedTo: job, request, openedAt: at };
   }
-  update(db, changes, { ...latest, request, chargedTo: latest.chargedTo ?? job });
+  // Escalations grow ever further apart, so the next could leave the cell waiting unannounced for a day.
+  const notifiedAt = latest.escalations > 0 ? null : latest.notifiedAt;
+  update(db, changes, { ...latest, request, notifiedAt, chargedTo: latest.chargedTo ?? job });
   return undefined;
 }
 

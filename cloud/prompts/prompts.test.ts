@@ -283,3 +283,18 @@ test("revoking a cell closes its reset, and leaves its verdict to be given", asy
   await ada.api.prompts.answer.mutate({ id, success: true });
   await emptied();
 });
+
+test("a reset that joins a verdict which has long gone unanswered is announced at once", async () => {
+  const { site, ada, only, pass, firstReset } = await attendedSite();
+  await site.api.prompts.configure.mutate({ escalateAfter: 60 });
+  await ada.api.prompts.answer.mutate({ id: (await firstReset()).id, done: true });
+  const { id } = await only({ title: "bench: judge the last episode" });
+  await pass(3);
+  await pass(61);
+  await only({ escalations: 1, notices: 2 });
+
+  await site.deploy(1, { task: { ...task, judge: "operator" } });
+  await only({ id, request: { state: "open" } });
+  await pass(1);
+  expect(site.records("prompt.notified").filter(({ data }) => data.id === id)).toHaveLength(2);
+});
