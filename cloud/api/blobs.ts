@@ -24,11 +24,13 @@ export function blobRoute(blobs: BlobStore) {
   // So that a page of them leaves threads for the writing of frames.
   const oneAtATime = pLimit(1);
 
-  function thumbnail(hash: string, width: string): Promise<Buffer> {
+  async function thumbnail(hash: string, width: string): Promise<Buffer> {
     if (!widths.includes(width)) {
       throw new CellwrightError("invalid_input", `width must be one of ${widths.join(", ")}.`);
     }
     const key = `${hash}/${width}`;
+    // Retention may have removed its picture since.
+    if (kept.has(key) && !(await blobs.has(hash))) kept.delete(key);
     const made = kept.get(key) ?? oneAtATime(async () => shrink(await blobs.get(hash), Number(width)));
     kept.set(key, made);
     made.catch(() => kept.delete(key));

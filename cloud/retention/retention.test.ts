@@ -1,6 +1,7 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { BlobFolder } from "@cellwright/host/blobs";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { disposableCloud, failure, until } from "../fixtures/disposable-cloud.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
@@ -137,4 +138,19 @@ test("the recordings of an agent's own attempts stay until its exploration has e
   expect(await run()).toMatchObject({ blobs: 0 });
   await lab.steer("cancel");
   expect(await run()).toMatchObject({ blobs: 1 });
+});
+
+test("a removed picture's thumbnail goes with it", async () => {
+  const { site, film, run } = await withCell();
+  const deployment = await site.deploy(1);
+  const grey = sharp({ create: { width: 8, height: 8, channels: 3, background: "grey" } });
+  const { blobs } = await film(await grey.png().toBuffer());
+  await site.ended(deployment);
+  const headers = { authorization: `Bearer ${site.cloud.token}` };
+  const thumbnail = () => fetch(`${site.cloud.url}/blobs/${blobs[0]}?width=160`, { headers });
+  expect((await thumbnail()).status).toBe(200);
+  await run();
+  const removed = await thumbnail();
+  expect(removed.status).toBe(404);
+  expect(await removed.text()).toContain("removed by retention");
 });
