@@ -120,7 +120,10 @@ export function marginsOf(db: Db, filter: RunFilter): CheckMargins[] {
       // One value rather than a row for each run, which the driver would take far longer to hand over.
       measures: sql<string>`json_group_array(${measured}) filter (where ${measured} is not null)`,
       worstSuccessMargin: sql<number | null>`min(${margin}) filter (where ${succeeded})`,
-      limitVaries: sql`count(distinct ${min}) > 1 or count(distinct ${max}) > 1`.mapWith(Boolean),
+      limitVaries:
+        sql`count(distinct ifnull(${min}, '')) > 1 or count(distinct ifnull(${max}, '')) > 1`.mapWith(
+          Boolean,
+        ),
       latest: sql<number>`max(${checkResults}.rowid)`,
     })
     .from(episodes)

@@ -157,3 +157,17 @@ test("a graph's report names the node and round, unless it was the task's reset 
     buildReport({ episode: row({ reason, seconds: 1 }, { phase }), records: [] }).result.node;
   expect([nodeIn("begun"), nodeIn("resetting")]).toEqual(["pick/grasp in round 2", undefined]);
 });
+
+test("a limit is marked as varying when only some runs have one of its bounds", async () => {
+  const site = await disposableCloud();
+  const cell = await site.addCell("a", {
+    run({ slot }) {
+      cell.record(...check("offset", 2, 5, slot.index === 0 ? { min: 1 } : {}), { actor: "program:p" });
+      return ending("succeeded");
+    },
+  });
+  const { id: deployment } = await site.ended(await site.deploy(2));
+  expect(await site.api.reports.margins.query({ deployment })).toMatchObject([
+    { limit: "<= 5", limitVaries: true },
+  ]);
+});
