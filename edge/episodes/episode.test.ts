@@ -1,4 +1,5 @@
 import { until } from "@cellwright/host/fixtures/waits";
+import { CellwrightError } from "@cellwright/protocol/errors";
 import { distance } from "@cellwright/protocol/geometry/vector";
 import { newId } from "@cellwright/protocol/record/ids";
 import { expect, test } from "vitest";
@@ -78,6 +79,21 @@ test("on the virtual clock, a crash cuts no move short, so that load changes no 
   const { reason } = await start(`${move.replace("await ", "")} throw new Error('no brick');`).ended;
   expect(reason.code).toBe("program_crashed");
   expect(distance(await tcp(), [0.35, 0, 0.2])).toBeLessThan(0.001);
+});
+
+test("a camera that is bumped in a reset which the program asked for ends the episode", async () => {
+  const { start, cell, events, tcp } = await simulatedCell();
+  const resets = () => events.filter(({ kind }) => kind === "episode.reset").length;
+  cell.rig.mounts.check = async () => {
+    if (resets() > 1) throw new CellwrightError("uncalibrated", "Camera front has moved.");
+    return {};
+  };
+  const ask = "await ctx.call('request_operator', { kind: 'reset' }).catch(() => {});";
+  expect(await start(`${ask} ${move}`).ended).toMatchObject({
+    outcome: "interrupted",
+    reason: { code: "uncalibrated" },
+  });
+  expect(distance(await tcp(), [0.3, 0, 0.25])).toBeLessThan(0.001);
 });
 
 test("the host decides a check, and a program cannot catch its way past one", async () => {

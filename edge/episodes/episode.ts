@@ -246,8 +246,12 @@ export class Episode {
     // What a reset program asks for is part of the one reset. A second in the record would count as help.
     if (kind === "reset" && task && this.#phase === "setting up")
       await world.reset(task, this.order.seed, { message, lease });
-    else if (kind === "reset" && task) await this.#reset(task, { message });
-    else if (!(world instanceof OperatorWorld)) {
+    else if (kind === "reset" && task) {
+      await this.#reset(task, { message });
+      // A program that could catch this would go on by a camera that has moved.
+      await this.#parts.checkCameras().catch((error) => lease.revoke(CellwrightError.from(toFailure(error))));
+      lease.signal.throwIfAborted();
+    } else if (!(world instanceof OperatorWorld)) {
       const nothing = kind === "reset" ? ", and this episode has no task to reset to" : "";
       throw new CellwrightError("not_found", `No operator attends this cell${nothing}.`);
     } else if (kind === "reset") await world.byHand(lease, message);
