@@ -178,6 +178,24 @@ describe.each(backends)("%s", (_, profile, variant) => {
     await expectHeldGuarded(arm);
   });
 
+  test("keeps an object that has settled through a second grasp that is halted", async () => {
+    const { arm, brick } = await aroundBrick();
+    const [, , z] = brick().position;
+    // The brick is caught by a corner, 3 mm wider than it comes to lie.
+    const measure = arm.tabletop.gripperWidth.bind(arm.tabletop);
+    arm.tabletop.gripperWidth = () => Math.max(measure(), 0.035);
+    await arm.call("gripper", { action: "grasp" });
+    await arm.moveBy([0, 0, 0.1]);
+    arm.tabletop.gripperWidth = measure;
+    await arm.clock.sleep(0.5);
+    const regrasp = failure(arm.run(await arm.plan("gripper", { action: "grasp" })));
+    await arm.after(0.01).then(arm.stop);
+    await regrasp;
+    await arm.clock.sleep(1);
+    expect(brick().position[2]).toBeGreaterThan(z + 0.08);
+    expect((await arm.backend.status()).gripper.grasped).toBe(true);
+  });
+
   test("guards an object whose grasp was halted just as it took hold", async () => {
     const { arm } = await aroundBrick();
     const grasp = failure(arm.call("gripper", { action: "grasp" }));

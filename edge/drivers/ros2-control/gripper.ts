@@ -38,6 +38,8 @@ export class Gripper {
     const { width, speed } = motion;
     const isShort = () => feedback.width.value - width > slack;
     const squeeze = this.#squeezeOrder(motion);
+    // An object that has settled is still squeezed, and a halt must close on it again where it now lies.
+    if (this.#squeeze && this.state().grasped === "unknown") this.#squeeze.width = feedback.width.value;
     // Franka's grasp closes past its width until it meets something, and its move applies no lasting force.
     const { move } = endpoints.hand;
     const movesFirst = move && (!isShort() || (width > slack && !this.#holding()));
