@@ -33,7 +33,7 @@ import type { Ledger } from "./ledger.ts";
 import { derivation, runs } from "./tables.ts";
 
 /** Raise it when a derived table gains something that old entries can fill. The next start rebuilds them. */
-const derivedVersion = 3;
+const derivedVersion = 4;
 const derivedTables = [
   runs,
   episodes,
