@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { resolveParams } from "./declaration.ts";
+import { withDefaults } from "./defaults.ts";
 import { packProgram, unpackProgram } from "./program.ts";
 
 const main = "export function main() {\n}\n";
@@ -43,4 +44,17 @@ test("parameters take their declared type and keep to their range", () => {
   expect(() => resolveParams(declaration, { sped: 1 })).toThrow(
     /no parameter "sped". It has: speed, look, side/,
   );
+});
+
+test.each([
+  "{ x: &axis { default: 0.1, max: 1 }, y: *axis }",
+  "{ x: &axis { default: 0.1, max: 1 }, y: { <<: *axis, min: 0 } }",
+  "{ x: { default: &reach 0.1 }, y: { default: 0.05, max: *reach } }",
+])("a default that is written in changes nothing else that an alias shares with it: %s", (params) => {
+  const yaml = `version: 1 # Kept.\nparams: ${params}`;
+  const { files, declaration } = packProgram({ "main.ts": main, "program.yaml": yaml });
+  const written = packProgram(withDefaults(files, resolveParams(declaration, { x: 0.01 })));
+  const { x, y } = declaration.params;
+  expect(written.declaration.params).toEqual({ x: { ...x, default: 0.01 }, y });
+  expect(written.files["program.yaml"]).toContain("# Kept.");
 });
