@@ -83,6 +83,16 @@ test("a candidate that crashes, or loses its attempt, on hard scenes fails them 
   expect(lab.orders().filter(({ slot }) => slot.attempt > 1).length).toBe(0);
 });
 
+test("a rerun that is cut short is not weighed against a whole pass", async () => {
+  // Four scenes make a pass: two in the race, the baseline's first rerun, and then one scene of the winner's.
+  let runs = 0;
+  const run = (order) => (++runs <= 13 ? bySkill(order) : undefined);
+  const lab = await searching([edit({ skill: 1 })], { protocol: "three-pass", cells: 1, script: { run } });
+  await until(() => expect(runs).toBe(14));
+  const { result } = await lab.site.api.searches.cancel.mutate({ id: lab.id });
+  expect(result).toMatchObject({ winner: 1, verdict: "no gain", gain: 0, threePass: null });
+});
+
 test("a repeat, a disguised copy and another kind of program are refused, and cost no episode", async () => {
   const disguised = { files: { ...files, "main.ts": `// Quite new.\n${files["main.ts"]}` } };
   const python = { files: { "controller.py": "def main(ctx): pass" } };

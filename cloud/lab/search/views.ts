@@ -10,7 +10,7 @@ import { reserveOf, splitOf } from "./budget.ts";
 import { chainOf, type History, openTurn } from "./history.ts";
 import { cellsFor, type SearchParts, standingOf } from "./parts.ts";
 import { whyWait } from "./plan.ts";
-import { raceOf } from "./selection.ts";
+import { passOf, raceOf } from "./selection.ts";
 
 export type Search = ReturnType<typeof describeSearch>;
 type SearchTree = ReturnType<typeof treeOf>;
@@ -20,9 +20,10 @@ export type TreeNode = SearchTree["candidates"][number];
 export function resultOf(history: History, tested: Result | null) {
   const { phase, winner, peak, laterRuns, spec } = history;
   if (phase === "search") return null;
-  const passesOf = (subject: number | null) =>
-    laterRuns.flatMap((run) =>
-      run.purpose === "rerun" && run.subject === subject && run.scores?.length ? [run.scores] : [],
+  // A pass that was cut short has met only some of the scenes.
+  const passesOf = (id: number | null) =>
+    laterRuns.flatMap(({ purpose, subject, scores }) =>
+      purpose === "rerun" && subject === id && scores?.length === passOf(spec) ? [scores] : [],
     );
   const reruns = { baseline: passesOf(0), candidate: passesOf(winner) };
   const hasReruns = reruns.baseline.length > 0 && reruns.candidate.length > 0;
