@@ -82,6 +82,24 @@ test("a lost attempt or a program's own halt fails and is not tried again, while
   ]);
 });
 
+test("a lost attempt's ending that arrives after the end shows in its pair, and changes no result", async () => {
+  const site = await disposableCloud();
+  const cell = await site.addCell("a", { run: () => undefined });
+  const created = await compare(site, { episodes: 2 });
+  await until(() => expect(starts(cell)).toHaveLength(1));
+  await cell.vanish();
+  cell.end(ending("succeeded"));
+  await until(() => expect(site.cloud.fleet.presences.get("a")).toBeUndefined());
+  await site.skip(offlineGrace + 2);
+  await site.addCell("b", { run: () => ending("failed") });
+  const { result } = await reaches(site, created, { state: "finished", result: { pairs: 1, gain: 0 } });
+  await cell.connect();
+  await until(() => expect(site.records("episode.ended")).toHaveLength(2));
+  const [{ baseline, candidate }] = await site.api.comparisons.pairs.query(created);
+  expect(baseline.score + candidate.score).toBe(1);
+  await reaches(site, created, { result });
+});
+
 test("a model call that cannot reach the cloud costs the side that uses models nothing", async () => {
   const site = await disposableCloud();
   const endings = [ending("interrupted", "offline")];
