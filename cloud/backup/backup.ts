@@ -10,7 +10,7 @@ import { CellwrightError } from "@cellwright/protocol/errors";
 import { fingerprintOf } from "../audit/format.ts";
 import { openAuthority } from "../link/authority.ts";
 import { type Progress, readEach } from "./copy-blobs.ts";
-import { checkDatabase, copyDatabase, unremoved } from "./database.ts";
+import { checkDatabase, copyDatabase, firstLeaf, unremoved } from "./database.ts";
 import { type BackupFolder, blobList, databaseFile, hashOfFile, keyFiles, manifestFile } from "./format.ts";
 
 const draft = "draft";
@@ -37,6 +37,7 @@ export async function backUp(
   const { signingKey } = await openAuthority(join(source.data, "keys.json"));
   const cloud = fingerprintOf(createPublicKey(signingKey));
   await requireOwn(backup, cloud);
+  await requireSameLedger(backup, source.data);
   const release = await claimFolder(backup.root, 0);
   const discardDraft = () => rm(backup.pathOf(draft), { recursive: true, force: true });
   try {
@@ -59,6 +60,17 @@ async function requireOwn(backup: BackupFolder, cloud: string): Promise<void> {
     throw refusal("files that are no backup");
   for (const snapshot of backup.snapshots())
     if ((await backup.manifestOf(snapshot)).cloud !== cloud) throw refusal("another cloud's backup");
+}
+
+/** A cloud that has lost its database begins another ledger under the same key, whose snapshots would displace these. */
+async function requireSameLedger(backup: BackupFolder, data: string): Promise<void> {
+  const latest = backup.snapshots().at(-1);
+  // A damaged snapshot says nothing, and is all the more reason for a new one.
+  if (!latest || !(await backup.checkedManifestOf(latest).catch(() => false))) return;
+  const saved = firstLeaf(backup.pathOf(latest, databaseFile));
+  if (!saved || saved === firstLeaf(join(data, databaseFile))) return;
+  const message = `${backup.root} holds a ledger that the cloud in ${data} no longer has`;
+  throw new CellwrightError("conflict", `${message}. Restore it, or give a new or empty folder.`);
 }
 
 async function writeSnapshot(

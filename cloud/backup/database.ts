@@ -1,7 +1,9 @@
 import { closeSync, fsyncSync, openSync } from "node:fs";
 import { CellwrightError } from "@cellwright/protocol/errors";
+import { eq } from "drizzle-orm";
 import Database from "libsql";
 import { checkedEntries } from "../ledger/ledger.ts";
+import { entries } from "../ledger/tables.ts";
 import { connect } from "../store/connect.ts";
 import { missingMigrations } from "../store/migrate.ts";
 
@@ -36,10 +38,19 @@ export function checkDatabase(path: string): number {
   return withDatabase(path, (sqlite) => {
     const [verdict] = sqlite.prepare("PRAGMA quick_check(1)").raw().get() as [string];
     if (verdict !== "ok") throw new CellwrightError("corrupt_data", `${path} is damaged (${verdict}).`);
-    let entries = 0;
-    for (const { position } of checkedEntries(connect(sqlite))) entries = position;
-    return entries;
+    let size = 0;
+    for (const { position } of checkedEntries(connect(sqlite))) size = position;
+    return size;
   });
+}
+
+/** The hash of the first entry, which tells one ledger from another and outlasts a restore. */
+export function firstLeaf(path: string): string | undefined {
+  return withDatabase(
+    path,
+    (sqlite) =>
+      connect(sqlite).select({ leaf: entries.leaf }).from(entries).where(eq(entries.position, 1)).get()?.leaf,
+  );
 }
 
 /** Those of `hashes` that retention has not removed. A database from before retention has no list of them. */
