@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BlobFolder } from "@cellwright/host/blobs";
 import { expect, test, vi } from "vitest";
@@ -181,7 +181,7 @@ test("a cell takes only holds until it is confirmed, its records then count once
   await expect(verify({ kept })).rejects.toMatchObject({
     details: { problem: "restored", position: entries + 1 },
   });
-  const accepted = [restored.id];
+  const accepted = (await verify()).restores.map(({ leaf }) => leaf);
   expect(await verify({ kept, accepted })).toMatchObject({
     restores: [{ lost: head.size - entries }],
     witnessed: 0,
@@ -200,4 +200,21 @@ test("a snapshot made while the clock was ahead is not taken for the latest, nor
   const [second, third] = [await save(), await save({ keep: 2 })];
   expect(backup.choose()).toBe(third.snapshot);
   expect([third.removed, backup.snapshots()]).toEqual([[first.snapshot], [second.snapshot, third.snapshot]]);
+});
+
+test("a cloud that lost its database and began again does not push out the snapshots of its ledger", async () => {
+  const { site, backup, save, goBack } = await withBackup();
+  await site.deploy(1);
+  const { snapshot } = await save();
+  await site.cloud.close();
+  for (const name of readdirSync(site.data)) if (name.startsWith("cloud.db")) rmSync(join(site.data, name));
+  await site.start();
+  await expect(save({ keep: 1 })).rejects.toThrow(/no longer has/);
+  expect(backup.snapshots()).toEqual([snapshot]);
+
+  await goBack();
+  const restored = await save();
+  // A damaged snapshot stands in the way of no new one.
+  writeFileSync(backup.pathOf(restored.snapshot, "cloud.db"), "rot");
+  expect(await save({ keep: 1 })).toMatchObject({ removed: [snapshot, restored.snapshot] });
 });

@@ -12,6 +12,8 @@ const restoreSchema = z.object({
 /** Where the ledger says that it went back to a backup. Times are in milliseconds. */
 export interface Restore {
   id: string;
+  /** Of its entry. Unlike the id, it changes if the entry is moved or dated anew, or anything before it is rewritten. */
+  leaf: string;
   position: number;
   line: number;
   at: number;
@@ -20,12 +22,12 @@ export interface Restore {
   lost: number;
 }
 
-export function readRestore({ source, text, position }: EntryLine, line: number): Restore | undefined {
+export function readRestore({ source, text, position, leaf }: EntryLine, line: number): Restore | undefined {
   if (source !== "cloud" || !text.includes('"cloud.restored"')) return undefined;
   const record = restoreSchema.safeParse(readJson(text)).data;
-  return (
-    record && { id: record.data.id, position, line, at: record.at, backupAt: record.data.backup.at, lost: 0 }
-  );
+  if (!record) return undefined;
+  const { id, backup } = record.data;
+  return { id, leaf, position, line, at: record.at, backupAt: backup.at, lost: 0 };
 }
 
 /** Whether a head is of the history that a restore left behind. */
@@ -42,8 +44,8 @@ export function describeRestore({ position, at, backupAt, lost }: Restore): stri
 
 /** Whoever holds the cloud's key can write such an entry to excuse a rewriting, so a person has to vouch for it. */
 export function unaccepted(restore: Restore): CellwrightError {
-  const { id, line, position } = restore;
-  const remedy = `If you know of that restore, give --accept-restore ${id}`;
-  const details = { problem: "restored", line, position, restore: id };
+  const { leaf, line, position } = restore;
+  const remedy = `If you know of that restore, give --accept-restore ${leaf}`;
+  const details = { problem: "restored", line, position, restore: leaf };
   return new CellwrightError("corrupt_data", `${describeRestore(restore)} ${remedy}.`, details);
 }

@@ -231,3 +231,19 @@ test("a mutant of an export is refused, or has the same root", async () => {
     (verified) => expect(verified).toMatchObject({ root, entries: entries.length }),
   );
 });
+
+test("accepting a restore excuses no other entry with its id, moved or dated anew to cover a rewriting", async () => {
+  const restored = (at) => ({
+    ...act(),
+    text: JSON.stringify({ v: 1, at, kind: "cloud.restored", data: { id: "known", backup: { at: 1 } } }),
+  });
+  const kept = await keptFrom(file);
+  const genuine = write([...entries.slice(0, 5), restored(6)]);
+  const accepted = [(await found(genuine, { kept })).restore];
+  expect(await found(genuine, { kept, accepted })).toBe("intact");
+  for (const forged of [
+    [entries[0], restored(6)],
+    [...entries.slice(0, 5), restored(7)],
+  ])
+    expect(await found(write(forged), { kept, accepted })).toMatchObject({ problem: "restored" });
+});

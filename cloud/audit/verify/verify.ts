@@ -14,7 +14,7 @@ interface Trust {
   /** The fingerprint that the cloud's key must have. */
   key?: string;
   kept?: KeptHead[];
-  /** The ids of restores that the reader knows of. */
+  /** The leaves of the restores that the reader knows of. */
   accepted?: string[];
 }
 
@@ -74,7 +74,7 @@ export async function verifyExport(
     const cause = `${sizes}. If that head is newer than this export, export again`;
     throw finding("cut off", { line: lastLine, position: entries + 1 }, { cause });
   }
-  const doubtful = restores.find(({ id, lost }) => lost > 0 && !accepted.includes(id));
+  const doubtful = restores.find(({ leaf, lost }) => lost > 0 && !accepted.includes(leaf));
   if (doubtful) throw unaccepted(doubtful);
   const { cells, seals } = progress.journals;
   const standing = kept.filter((head) => !restores.some((restore) => wasLeftBehind(head, restore)));
