@@ -22,6 +22,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import type { Gateway } from "../models/gateway.ts";
 import { serveModelCall } from "../models/route.ts";
 import type { Pools } from "../pools/pools.ts";
+import { noteStored } from "../retention/returned.ts";
 import type { Peers } from "./peers.ts";
 
 const maxEnrolBytes = 4096;
@@ -103,7 +104,7 @@ export function linkRoutes(
     const bytes = await read(maxBlobBytes);
     if ((await hashGently(bytes)) !== hash)
       throw new CellwrightError("invalid_input", `That is not the blob ${hash}.`);
-    await Promise.all(unbundle(bytes).map((blob) => blobs.put(blob)));
+    await noteStored(store, await Promise.all(unbundle(bytes).map((blob) => blobs.put(blob))));
     sendJson(response, 200, { hash });
   });
 }

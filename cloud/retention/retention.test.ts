@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { BlobFolder } from "@cellwright/host/blobs";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { disposableCloud, failure, until } from "../fixtures/disposable-cloud.ts";
+import { backUp } from "../backup/backup.ts";
+import { BackupFolder } from "../backup/format.ts";
+import { disposableCloud, failure, temporaryFolder, until } from "../fixtures/disposable-cloud.ts";
 import { ending } from "../fixtures/scripted-cell.ts";
 import { compare, reaches } from "../lab/comparison/fixtures/sides.ts";
 import { comparisons } from "../lab/comparison/tables.ts";
@@ -153,4 +155,22 @@ test("a removed picture's thumbnail goes with it", async () => {
   const removed = await thumbnail();
   expect(removed.status).toBe(404);
   expect(await removed.text()).toContain("removed by retention");
+});
+
+test("a removed picture that recurs is no longer taken for removed, so a backup keeps it if the cloud loses it", async () => {
+  const { site, film, run } = await withCell();
+  const first = await site.deploy(1);
+  const { blobs } = await film("recurring");
+  await site.ended(first);
+  await run();
+  await site.deploy(1);
+  await film("recurring");
+
+  const source = { data: site.data, blobs: new BlobFolder(join(site.data, "blobs")) };
+  const backup = new BackupFolder(temporaryFolder());
+  await backUp(source, backup);
+  await source.blobs.remove(blobs[0]);
+  expect(await backUp(source, backup, { keep: 1 })).toMatchObject({ lost: blobs });
+  expect(await backup.blobs.has(blobs[0])).toBe(true);
+  expect((await failure(site.blob(blobs[0]))).message).not.toContain("retention");
 });
