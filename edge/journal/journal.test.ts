@@ -100,6 +100,17 @@ test("old files go only once the cloud has had them for a week", async () => {
   expect(files()).toHaveLength(1);
 });
 
+test("a boot's present file that is delivered a week late is kept too, if the daemon is then killed", async () => {
+  const journal = await written(3);
+  const [path] = files();
+  utimesSync(path, 0, 0);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 8 * 24 * 3600 * 1000 });
+  onTestFinished(() => vi.useRealTimers());
+  const { ledger } = await ship(journal);
+  await ship(await written(1), ledger);
+  expect(files()).toContain(path);
+});
+
 test("a history that differs from the cloud's is named, and does not block later boots", async () => {
   const first = await written(2);
   const forked = new Map([[first.boot, [{ hash: "a" }, { hash: "b" }]]]);

@@ -11,6 +11,8 @@ import { listSegments, readSegment, type Segment, segmentPath } from "./segments
 /** Records that nobody waits for share one sync, this long after the first of them. */
 const lazySyncMilliseconds = 25;
 const retryMilliseconds = 1000;
+/** A file that was written this lately is as good as dated now, which spares each batch a system call. */
+const freshMilliseconds = 60_000;
 /** About a gigabyte. Past it, the oldest files that the cloud has in full go whatever their age. */
 const usualMaxSegments = 1000;
 
@@ -38,6 +40,7 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
   #lastRead: { segment: Segment; lines: string[] } | undefined;
   #seq = 0;
   #hash: string | null = null;
+  #recordedAt = 0;
   #inEpisode = false;
   #syncing: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -80,13 +83,14 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
   record(event: CellEvent, stamp: Stamp): void {
     const { cell, boot, segmentBytes = 2 ** 20 } = this.#options;
     if (!this.#inEpisode && (this.#writers.at(-1)?.bytes ?? Infinity) >= segmentBytes) this.#startSegment();
+    this.#recordedAt = Date.now();
     const text = JSON.stringify({
       v: 1,
       cell,
       boot,
       seq: ++this.#seq,
       prev: this.#hash,
-      at: Date.now(),
+      at: this.#recordedAt,
       ...stamp,
       ...event,
     });
@@ -120,7 +124,8 @@ export class Journal extends EventEmitter<{ durable: []; trouble: [CellwrightErr
   /** Dates a record's file now, so that one which is delivered late is still kept for the whole time afterwards. */
   renew(boot: string, seq: number): void {
     const segment = this.#segmentOf(boot, seq);
-    if (!segment || segment === this.#segments.at(-1)) return;
+    const isFresh = segment === this.#segments.at(-1) && Date.now() - this.#recordedAt < freshMilliseconds;
+    if (!segment || isFresh) return;
     const path = segmentPath(this.#options.folder, segment);
     const seconds = Date.now() / 1000;
     if (existsSync(path)) utimesSync(path, seconds, seconds);
