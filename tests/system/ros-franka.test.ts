@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { loadCellSetup } from "@cellwright/edge/cell-setup";
+import { findInstallation } from "@cellwright/edge/drivers/ros/installation";
 import { openRosNode } from "@cellwright/edge/drivers/ros/open";
 import { openRos2ControlArm } from "@cellwright/edge/drivers/ros2-control/open";
 import { ArmBackend } from "@cellwright/edge/robot/arm-backend";
@@ -19,9 +20,9 @@ async function overRos(changes = {}) {
   const { profile } = setup;
   profile.ros = ros;
   profile.simulation.clock = "wall";
-  // The controller manager's interfaces are not part of a base installation.
-  Object.assign(profile.arm.ros2Control, { controllerManager: undefined, staleAfter: 2 }, changes);
+  Object.assign(profile.arm.ros2Control, { staleAfter: 2 }, changes);
   const node = await openRosNode("fr3", ros);
+  const requests = recordRequests(node);
   const plant = await Tabletop.create(setup);
   const fr3 = new EmulatedFr3({ node, plant, clock: systemClock, setup });
   const backend = new ArmBackend(await openRos2ControlArm(setup), setup);
@@ -35,8 +36,22 @@ async function overRos(changes = {}) {
   const call = async (tool, args) =>
     backend.call({ ...(await backend.validate(tool, backend.tools()[tool].parse(args))), timeLeft: 30 });
   const moveBy = (position) => call("move_pose", { position, relative: true, speed: 0.1 });
-  return { fr3, node, plant, backend, call, moveBy };
+  return { fr3, node, plant, backend, call, moveBy, requests };
 }
+
+/** What a node's services are asked, as it came off the wire: rclnodejs drops a field that the type lacks. */
+function recordRequests(node) {
+  const requests = [];
+  const serve = node.serve.bind(node);
+  node.serve = (service, answer) =>
+    serve(service, (request) => {
+      requests.push([service.name, request]);
+      return answer(request);
+    });
+  return requests;
+}
+
+const definitionOf = (type) => findInstallation().load().require(type);
 
 const failure = (promise) =>
   promise.then(
@@ -80,14 +95,41 @@ describe.runIf(process.env.ROS_DISTRO)("the simulated FR3 over a real ROS 2", ()
     expect((await moveBy([0, -0.02, 0])).error_mm).toBeLessThan(0.3);
   });
 
-  test("reports its user stop, and recovers once that is released", async () => {
-    const { fr3, backend, moveBy } = await overRos();
+  test("reports its user stop, and recovers once that is released, with no controller manager", async () => {
+    const { fr3, backend, moveBy } = await overRos({ controllerManager: undefined });
     const moving = failure(moveBy([0, 0.35, 0]));
     await setTimeout(700);
     fr3.pressEmergencyStop();
     expect(await moving).toMatchObject({ code: "emergency_stop" });
     fr3.releaseEmergencyStop();
     await backend.call({ kind: "recover" });
+    expect((await moveBy([0, -0.02, 0])).error_mm).toBeLessThan(0.3);
+  });
+
+  test("is restarted through the controller manager's services", async () => {
+    const { fr3, backend, moveBy, requests } = await overRos();
+    fr3.pressEmergencyStop();
+    fr3.releaseEmergencyStop();
+    await expect.poll(async () => (await backend.status()).fault).not.toBeNull();
+    await backend.call({ kind: "recover" });
+
+    const { BEST_EFFORT, STRICT } = definitionOf("controller_manager_msgs/srv/SwitchController").Request;
+    const { PRIMARY_STATE_ACTIVE } = definitionOf("lifecycle_msgs/msg/State");
+    const arm = ["fr3_arm_controller"];
+    expect(requests).toMatchObject([
+      [
+        "/controller_manager/switch_controller",
+        { activate_controllers: [], deactivate_controllers: arm, strictness: BEST_EFFORT },
+      ],
+      [
+        "/controller_manager/set_hardware_component_state",
+        { name: "FrankaHardwareInterface", target_state: { id: PRIMARY_STATE_ACTIVE, label: "active" } },
+      ],
+      [
+        "/controller_manager/switch_controller",
+        { activate_controllers: arm, deactivate_controllers: [], strictness: STRICT },
+      ],
+    ]);
     expect((await moveBy([0, -0.02, 0])).error_mm).toBeLessThan(0.3);
   });
 

@@ -118,6 +118,12 @@ export function endpointsOf({
 }
 export type Endpoints = ReturnType<typeof endpointsOf>;
 
+/** The type of each endpoint, however deep it is grouped. */
+export function typesOf(group: object): string[] {
+  if ("type" in group) return [String(group.type)];
+  return Object.values(group).flatMap((member) => (typeof member === "object" ? typesOf(member) : []));
+}
+
 /** The values of the `wanted` joints, in that order. A message may list joints in any order, and others too. */
 export function inOrder(wanted: readonly string[], names: readonly string[], values: ArrayLike<number> = []) {
   const found = wanted.map((name) => values[names.indexOf(name)] ?? Number.NaN);
