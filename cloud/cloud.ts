@@ -8,7 +8,7 @@ import { isEverywhere } from "@cellwright/protocol/loopback";
 import { type ApiOptions, serveApi } from "./api/server.ts";
 import type { Services } from "./api/trpc.ts";
 import { Audit } from "./audit/audit.ts";
-import { refuseUnfinishedRestore } from "./backup/unfinished.ts";
+import { refuseIncomplete } from "./backup/incomplete.ts";
 import { openBucket } from "./blobs/open.ts";
 import { fairBroker } from "./budgets/fair-broker.ts";
 import { Requests } from "./budgets/requests.ts";
@@ -71,7 +71,7 @@ export async function startCloud(options: CloudOptions): Promise<Cloud> {
   };
 
   try {
-    refuseUnfinishedRestore(data);
+    refuseIncomplete(data);
     // These answer first, so that a long migration or rebuild is not taken for a hang.
     let isReady = () => false;
     const probes = await serveProbes(options, () => isReady());

@@ -19,6 +19,7 @@ import {
 import { ending } from "../fixtures/scripted-cell.ts";
 import { accounts } from "../people/tables.ts";
 import { removedBlobs } from "../retention/tables.ts";
+import { Store } from "../store/store.ts";
 import { backUp, verifyBackup } from "./backup.ts";
 import { BackupFolder } from "./format.ts";
 import { restore } from "./restore.ts";
@@ -202,12 +203,28 @@ test("a snapshot made while the clock was ahead is not taken for the latest, nor
   expect([third.removed, backup.snapshots()]).toEqual([[first.snapshot], [second.snapshot, third.snapshot]]);
 });
 
-test("a cloud that lost its database and began again does not push out the snapshots of its ledger", async () => {
+test.each([
+  ["missing", (path) => rmSync(path)],
+  ["empty", (path) => writeFileSync(path, "")],
+])("a cloud whose database is %s does not begin another ledger, and can be restored", async (_, lose) => {
+  const { site, save, goBack } = await withBackup();
+  await site.deploy(1);
+  await save();
+  await site.cloud.close();
+  lose(join(site.data, "cloud.db"));
+  await expect(site.start()).rejects.toThrow(/cloud.db is missing or empty/);
+  await expect(site.start()).rejects.toThrow(/cloud.db is missing or empty/);
+  await goBack();
+  expect((await site.api.deployments.list.query()).items).toHaveLength(1);
+});
+
+test("a cloud with another ledger does not push out the snapshots of its first", async () => {
   const { site, backup, save, goBack } = await withBackup();
   await site.deploy(1);
   const { snapshot } = await save();
   await site.cloud.close();
   for (const name of readdirSync(site.data)) if (name.startsWith("cloud.db")) rmSync(join(site.data, name));
+  new Store(join(site.data, "cloud.db")).close();
   await site.start();
   await expect(save({ keep: 1 })).rejects.toThrow(/no longer has/);
   expect(backup.snapshots()).toEqual([snapshot]);

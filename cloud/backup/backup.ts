@@ -62,7 +62,7 @@ async function requireOwn(backup: BackupFolder, cloud: string): Promise<void> {
     if ((await backup.manifestOf(snapshot)).cloud !== cloud) throw refusal("another cloud's backup");
 }
 
-/** A cloud that has lost its database begins another ledger under the same key, whose snapshots would displace these. */
+/** The snapshots of another ledger under the same key would displace these. */
 async function requireSameLedger(backup: BackupFolder, data: string): Promise<void> {
   const latest = backup.snapshots().at(-1);
   // A damaged snapshot says nothing, and is all the more reason for a new one.

@@ -13,8 +13,8 @@ import { openCore } from "../core.ts";
 import { type Progress, readEach } from "./copy-blobs.ts";
 import { copyDatabase } from "./database.ts";
 import { type BackupFolder, databaseFile, keyFiles, nameOfTime } from "./format.ts";
+import { restoringFolder } from "./incomplete.ts";
 import { recordRestore } from "./precautions.ts";
-import { restoringFolder } from "./unfinished.ts";
 
 /** A cloud's own files. Its blobs, and the folders of its simulated cells, stay where they are. */
 const replaced = [databaseFile, `${databaseFile}-wal`, `${databaseFile}-shm`, "token.json", ...keyFiles];
