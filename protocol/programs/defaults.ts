@@ -1,4 +1,4 @@
-import { type Document, type Node, parseDocument, visit } from "yaml";
+import { type Document, isScalar, type Node, parseDocument, visit } from "yaml";
 import type { Params } from "./declaration.ts";
 import type { ProgramFiles } from "./program.ts";
 
@@ -9,7 +9,13 @@ export function withDefaults(files: ProgramFiles, params: Params): ProgramFiles 
   const changed = Object.entries(params).filter(
     ([name, value]) => declared.getIn(["params", name, "default"]) !== value,
   );
-  for (const [name, value] of changed) declared.setIn(["params", name, "default"], value);
+  for (const [name, value] of changed) {
+    const path = ["params", name, "default"];
+    const old = declared.getIn(path, true);
+    // Under `!!int`, a fraction would be read back as text.
+    if (isScalar(old)) old.tag = undefined;
+    declared.setIn(path, value);
+  }
   return changed.length > 0 ? { ...files, "program.yaml": declared.toString() } : files;
 }
 

@@ -50,7 +50,8 @@ test.each([
   "{ x: &axis { default: 0.1, max: 1 }, y: *axis }",
   "{ x: &axis { default: 0.1, max: 1 }, y: { <<: *axis, min: 0 } }",
   "{ x: { default: &reach 0.1 }, y: { default: 0.05, max: *reach } }",
-])("a default that is written in changes nothing else that an alias shares with it: %s", (params) => {
+  "{ x: { default: !!int 3 }, y: { default: !!int 3 } }",
+])("a default that is written in takes effect and changes nothing else: %s", (params) => {
   const yaml = `version: 1 # Kept.\nparams: ${params}`;
   const { files, declaration } = packProgram({ "main.ts": main, "program.yaml": yaml });
   const written = packProgram(withDefaults(files, resolveParams(declaration, { x: 0.01 })));
