@@ -4,8 +4,8 @@ import { newId } from "@cellwright/protocol/record/ids";
 import type { Core } from "../core.ts";
 import { findEpisode, type LiveAttempt, liveAttempts, wasMissed } from "../episodes/queries.ts";
 import type { Fleet } from "../fleet/fleet.ts";
+import { endingOf } from "../ledger/ending.ts";
 import { planDeployment, type Run, type Steps } from "./deployment.ts";
-import { enderOf } from "./ender.ts";
 import { historyOf, poolOf, wantedBy } from "./history.ts";
 import { programOfSlot } from "./pairs.ts";
 import { asksAllowed } from "./prompt-cap.ts";
@@ -151,7 +151,8 @@ export class Scheduler {
     if (remedy === "start") return job ? this.#start(id, job) : [];
     if (remedy === "retract") return [() => this.#fleet.commands.retract(id)];
     if (remedy === "finish") {
-      const ender = !job && attempt.job ? enderOf(this.#core.store.db, attempt.job) : undefined;
+      const ender =
+        !job && attempt.job ? endingOf(this.#core.store.db, "job.ended", attempt.job)?.actor : undefined;
       const actor = ender?.startsWith("person:") ? ender : attempt.actor;
       return [this.#ask({ ...attempt, actor }, { type: "finish", episode: id })];
     }

@@ -82,7 +82,7 @@ test("a lost attempt or a program's own halt fails and is not tried again, while
   ]);
 });
 
-test("a lost attempt's ending that arrives after the end shows in its pair, and changes no result", async () => {
+test("a lost attempt's ending that arrives after the end changes neither its pair nor the result", async () => {
   const site = await disposableCloud();
   const cell = await site.addCell("a", { run: () => undefined });
   const created = await compare(site, { episodes: 2 });
@@ -95,8 +95,10 @@ test("a lost attempt's ending that arrives after the end shows in its pair, and 
   const { result } = await reaches(site, created, { state: "finished", result: { pairs: 1, gain: 0 } });
   await cell.connect();
   await until(() => expect(site.records("episode.ended")).toHaveLength(2));
-  const [{ baseline, candidate }] = await site.api.comparisons.pairs.query(created);
-  expect(baseline.score + candidate.score).toBe(1);
+  expect((await site.episodes()).map(({ outcome }) => outcome)).toEqual(["succeeded", "failed"]);
+  expect(await site.api.comparisons.pairs.query(created)).toMatchObject([
+    { baseline: { score: 0 }, candidate: { score: 0 } },
+  ]);
   await reaches(site, created, { result });
 });
 

@@ -4,7 +4,7 @@ import { describeJob, type survey } from "../../jobs/views.ts";
 import { promptsAsked } from "../../prompts/counts.ts";
 import type { Db } from "../../store/connect.ts";
 import { levelOf } from "../statistics/confirmation.ts";
-import { readHistory } from "./history.ts";
+import { endedLate, readHistory, type Side } from "./history.ts";
 import { resultOf } from "./plan.ts";
 import type { ComparisonRow } from "./tables.ts";
 
@@ -40,10 +40,14 @@ export function describeComparison(db: Db, row: ComparisonRow, cells: ReturnType
   };
 }
 
-/** The pairs that the test has taken, in its order. */
+/** The pairs that the test has taken, in its order and with the scores that it took. */
 export function pairsOf(db: Db, row: ComparisonRow) {
   if (row.state === "running" && findJob(db, row.run).spec.pairs?.blind) {
     throw new CellwrightError("forbidden", `Comparison ${row.id} is blind until it ends or is cancelled.`);
   }
-  return readHistory(db, row).pairs.slice(0, row.result?.pairs);
+  const late = endedLate(db, row);
+  const asTaken = (side: Side) => (late.has(side.episode) ? { ...side, score: 0 } : side);
+  return readHistory(db, row)
+    .pairs.slice(0, row.result?.pairs)
+    .map(({ baseline, candidate }) => ({ baseline: asTaken(baseline), candidate: asTaken(candidate) }));
 }
