@@ -8,6 +8,7 @@ import { isEverywhere } from "@cellwright/protocol/loopback";
 import { type ApiOptions, serveApi } from "./api/server.ts";
 import type { Services } from "./api/trpc.ts";
 import { Audit } from "./audit/audit.ts";
+import { HighWater } from "./backup/high-water.ts";
 import { refuseIncomplete } from "./backup/incomplete.ts";
 import { openBucket } from "./blobs/open.ts";
 import { fairBroker } from "./budgets/fair-broker.ts";
@@ -85,6 +86,8 @@ export async function startCloud(options: CloudOptions): Promise<Cloud> {
       rebuild: options.rebuild,
     });
     undo.push(core.close);
+    const highWater = await HighWater.open(core, data);
+    undo.push(() => highWater.mark());
     const authority = await openAuthority(join(data, "keys.json"));
     const { broker, embedded, settings } = await openBroker(options.broker, authority, log);
     undo.push(() => broker.close());
@@ -165,7 +168,7 @@ export async function startCloud(options: CloudOptions): Promise<Cloud> {
       ...[fleet, prompts, audit, assignments, comparisons, explorations, searches].map((part) =>
         setInterval(() => part.tick(), tickMs),
       ),
-      setInterval(() => pools.tick(), sweepMs),
+      ...[pools, highWater].map((part) => setInterval(() => part.tick(), sweepMs)),
       setInterval(() => core.background("Retention", retention.tick()), sweepMs),
       setInterval(() => scheduler.sweep(), sweepMs),
       setInterval(() => core.background("Probing models", gateway.tick()), sweepMs),

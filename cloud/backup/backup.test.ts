@@ -218,12 +218,50 @@ test.each([
   expect((await site.api.deployments.list.query()).items).toHaveLength(1);
 });
 
+test("an older database that is copied back starts only by a restore, so a cancelled job and a revoked cell stay out", async () => {
+  const { site, save, goBack } = await withBackup();
+  await site.enrol("stolen");
+  const job = await site.deploy(1);
+  await site.cloud.close();
+  const path = join(site.data, "cloud.db");
+  const older = readFileSync(path);
+  await site.start();
+  await site.api.deployments.cancel.mutate({ id: job.id });
+  await site.api.cells.revoke.mutate({ cell: "stolen" });
+  await site.cloud.close();
+  const newer = readFileSync(path);
+
+  writeFileSync(path, older);
+  await expect(site.start()).rejects.toThrow(/cloud.db is older than its folder/);
+  await expect(site.start()).rejects.toThrow(/cloud.db is older than its folder/);
+  writeFileSync(path, newer);
+  await site.start();
+  await site.cloud.close();
+
+  writeFileSync(path, older);
+  await save();
+  expect(await goBack()).toMatchObject({ cells: ["stolen"], paused: [job.id] });
+  // The history that was left behind is no way round the restore, however long it is.
+  await site.cloud.close();
+  writeFileSync(path, newer);
+  await expect(site.start()).rejects.toThrow(/cloud.db is older than its folder/);
+});
+
+test("a running cloud notes how far its ledger has come, for when it is killed", async () => {
+  const { site } = await withBackup();
+  await site.deploy(1);
+  await site.skip(6);
+  const noted = () => JSON.parse(readFileSync(join(site.data, "high-water.json"), "utf8"));
+  await until(() => expect(noted().position).toBe(site.cloud.core.ledger.size));
+});
+
 test("a cloud with another ledger does not push out the snapshots of its first", async () => {
   const { site, backup, save, goBack } = await withBackup();
   await site.deploy(1);
   const { snapshot } = await save();
   await site.cloud.close();
-  for (const name of readdirSync(site.data)) if (name.startsWith("cloud.db")) rmSync(join(site.data, name));
+  for (const name of readdirSync(site.data))
+    if (/^(cloud.db|high-water)/.test(name)) rmSync(join(site.data, name));
   new Store(join(site.data, "cloud.db")).close();
   await site.start();
   await expect(save({ keep: 1 })).rejects.toThrow(/no longer has/);

@@ -13,11 +13,19 @@ import { openCore } from "../core.ts";
 import { type Progress, readEach } from "./copy-blobs.ts";
 import { copyDatabase } from "./database.ts";
 import { type BackupFolder, databaseFile, keyFiles, nameOfTime } from "./format.ts";
+import { highWaterFile } from "./high-water.ts";
 import { restoringFolder } from "./incomplete.ts";
 import { recordRestore } from "./precautions.ts";
 
 /** A cloud's own files. Its blobs, and the folders of its simulated cells, stay where they are. */
-const replaced = [databaseFile, `${databaseFile}-wal`, `${databaseFile}-shm`, "token.json", ...keyFiles];
+const replaced = [
+  databaseFile,
+  `${databaseFile}-wal`,
+  `${databaseFile}-shm`,
+  highWaterFile,
+  "token.json",
+  ...keyFiles,
+];
 
 export interface RestoreOptions {
   data: string;

@@ -76,6 +76,15 @@ export class Ledger {
     return this.#queries.tip.get()?.position ?? 0;
   }
 
+  /** The hash of an entry, which covers all before it. */
+  leafAt(position: number): string | undefined {
+    return this.#store.db
+      .select({ leaf: entries.leaf })
+      .from(entries)
+      .where(eq(entries.position, position))
+      .get()?.leaf;
+  }
+
   /** Adds consecutive entries to the search index. Call inside `Store.write`. */
   index(added: Iterable<Entry>): void {
     this.#queries.insertRuns(runsOf(added));

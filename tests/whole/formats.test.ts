@@ -16,6 +16,7 @@ import { openToken } from "../../cloud/api/access.ts";
 import { linesOf } from "../../cloud/audit/verify/lines.ts";
 import { verifyExport } from "../../cloud/audit/verify/verify.ts";
 import { BackupFolder } from "../../cloud/backup/format.ts";
+import { readHighWater } from "../../cloud/backup/high-water.ts";
 import { Notebook } from "../../cloud/cli/agent/notebook.ts";
 import { localDataFolder, storedLogin } from "../../cloud/cli/local-cloud.ts";
 import { presentClaim } from "../../cloud/cli/work/claims.ts";
@@ -58,6 +59,7 @@ const formats = {
   "keys.json": [({ path }) => openAuthority(path), { pin: expect.stringMatching(/^[0-9a-f]{64}$/) }],
   "token.json": [async ({ path }) => [await openToken(path)], ["a-sample-that-opens-no-cloud-at-all"]],
   "models.json": [({ path }) => readStored(path), [{ settings: { name: "policy" } }]],
+  "high-water.json": [({ folder }) => readHighWater(folder), { position: 73 }],
   "manifest.json": [
     ({ folder }) => new BackupFolder(folder).manifestOf("a"),
     { entries: 73 },
