@@ -1,9 +1,7 @@
 import { closeSync, fsyncSync, openSync } from "node:fs";
 import { CellwrightError } from "@cellwright/protocol/errors";
-import { eq } from "drizzle-orm";
 import Database from "libsql";
-import { checkedEntries } from "../ledger/ledger.ts";
-import { entries } from "../ledger/tables.ts";
+import { checkedEntries, leafAt } from "../ledger/ledger.ts";
 import { connect } from "../store/connect.ts";
 import { missingMigrations } from "../store/migrate.ts";
 
@@ -46,11 +44,7 @@ export function checkDatabase(path: string): number {
 
 /** The hash of the first entry, which tells one ledger from another and outlasts a restore. */
 export function firstLeaf(path: string): string | undefined {
-  return withDatabase(
-    path,
-    (sqlite) =>
-      connect(sqlite).select({ leaf: entries.leaf }).from(entries).where(eq(entries.position, 1)).get()?.leaf,
-  );
+  return withDatabase(path, (sqlite) => leafAt(connect(sqlite), 1));
 }
 
 /** Those of `hashes` that retention has not removed. A database from before retention has no list of them. */

@@ -4,8 +4,10 @@ import { readText, writeDurably } from "@cellwright/host/files";
 import { CellwrightError, toFailure } from "@cellwright/protocol/errors";
 import { formatVersion, parseJson } from "@cellwright/protocol/parse";
 import { hashSchema } from "@cellwright/protocol/record/ids";
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Core } from "../core.ts";
+import { leafAt } from "../ledger/ledger.ts";
 import { databaseFile } from "./format.ts";
 
 export const highWaterFile = "high-water.json";
@@ -25,9 +27,9 @@ export async function readHighWater(data: string) {
 export class HighWater {
   readonly #core: Core;
   readonly #path: string;
+  readonly #inTurn = pLimit(1);
   #position: number;
   #dueAt = 0;
-  #writing = Promise.resolve();
 
   private constructor(core: Core, data: string, position: number) {
     this.#core = core;
@@ -38,7 +40,7 @@ export class HighWater {
   /** Refuses a ledger that lacks the entry which was noted last. */
   static async open(core: Core, data: string): Promise<HighWater> {
     const mark = await readHighWater(data);
-    if (!mark || core.ledger.leafAt(mark.position) === mark.leaf)
+    if (!mark || leafAt(core.store.db, mark.position) === mark.leaf)
       return new HighWater(core, data, mark?.position ?? 0);
     const cause = `${join(data, databaseFile)} is older than its folder: it lacks entry ${mark.position} of the ledger`;
     const remedy =
@@ -57,17 +59,17 @@ export class HighWater {
 
   /** Never rejects: a mark that lags, as on a full disk, refuses no ledger that is whole. */
   mark(): Promise<void> {
-    this.#writing = this.#writing
-      .then(() => this.#write())
-      .catch((error) => this.#core.log("error", `Writing ${this.#path} failed: ${toFailure(error).message}`));
-    return this.#writing;
+    return this.#inTurn(() => this.#write()).catch((error) =>
+      this.#core.log("error", `Writing ${this.#path} failed: ${toFailure(error).message}`),
+    );
   }
 
   async #write(): Promise<void> {
-    const { ledger } = this.#core;
+    const { ledger, store } = this.#core;
     const position = ledger.size;
     if (position === this.#position) return;
-    await writeDurably(this.#path, JSON.stringify({ version: 1, position, leaf: ledger.leafAt(position) }));
+    const leaf = leafAt(store.db, position);
+    await writeDurably(this.#path, JSON.stringify({ version: 1, position, leaf }));
     this.#position = position;
   }
 }

@@ -76,15 +76,6 @@ export class Ledger {
     return this.#queries.tip.get()?.position ?? 0;
   }
 
-  /** The hash of an entry, which covers all before it. */
-  leafAt(position: number): string | undefined {
-    return this.#store.db
-      .select({ leaf: entries.leaf })
-      .from(entries)
-      .where(eq(entries.position, position))
-      .get()?.leaf;
-  }
-
   /** Adds consecutive entries to the search index. Call inside `Store.write`. */
   index(added: Iterable<Entry>): void {
     this.#queries.insertRuns(runsOf(added));
@@ -137,6 +128,11 @@ export class Ledger {
     this.index(rows);
     for (const entry of rows) this.#derive(entry);
   }
+}
+
+/** The hash of an entry, which covers all before it. */
+export function leafAt(db: Db, position: number): string | undefined {
+  return db.select({ leaf: entries.leaf }).from(entries).where(eq(entries.position, position)).get()?.leaf;
 }
 
 /** Every row in order. Throws at the first that was changed, moved or follows a gap. */
